@@ -1,0 +1,3 @@
+//! Benchmarks: automata.
+
+fn main() {}

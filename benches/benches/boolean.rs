@@ -1,0 +1,3 @@
+//! Benchmarks: boolean.
+
+fn main() {}

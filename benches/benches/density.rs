@@ -1,0 +1,3 @@
+//! Benchmarks: density.
+
+fn main() {}

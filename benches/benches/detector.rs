@@ -1,0 +1,3 @@
+//! Benchmarks: detector.
+
+fn main() {}

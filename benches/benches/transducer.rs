@@ -1,0 +1,3 @@
+//! Benchmarks: transducer.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks: weighted.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Packed assignments and rows.

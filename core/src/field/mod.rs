@@ -1,0 +1,1 @@
+//! Arithmetic over Z_p.

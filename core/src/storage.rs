@@ -1,0 +1,1 @@
+//! Storage that a device bounds and a host grows.

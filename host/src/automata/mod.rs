@@ -1,0 +1,4 @@
+//! Automata.
+
+pub mod transducer;
+pub mod weighted;

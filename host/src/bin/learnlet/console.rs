@@ -1,0 +1,83 @@
+//! Results to standard output; notes and progress to standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use learnlet::Progress;
+use serde::Serialize;
+
+/// Work that ends sooner than this shows no progress.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// Where a verb's words go.
+pub struct Console {
+    /// Whether the result is one JSON object instead of text.
+    pub json: bool,
+    started: Instant,
+    bar: OnceLock<ProgressBar>,
+}
+
+impl Console {
+    pub fn new(json: bool) -> Self {
+        Self { json, started: Instant::now(), bar: OnceLock::new() }
+    }
+
+    /// Prints a verb's result. Its text form ends in a line break.
+    pub fn print(&self, report: &(impl Serialize + Display)) -> io::Result<()> {
+        let mut out = self.stream();
+        if self.json {
+            serde_json::to_writer(&mut out, report)?;
+            writeln!(out)?;
+        } else {
+            write!(out, "{report}")?;
+        }
+        out.flush()
+    }
+
+    /// Standard output, for a result that is written as it comes. The caller flushes it.
+    pub fn stream(&self) -> BufWriter<StdoutLock<'static>> {
+        self.clear();
+        BufWriter::with_capacity(1 << 16, io::stdout().lock())
+    }
+
+    /// Prints a line that is not part of the result.
+    pub fn note(&self, note: impl Display) {
+        self.clear();
+        // With standard error gone, there is nowhere left to complain.
+        let _ = writeln!(io::stderr(), "{note}");
+    }
+
+    /// Shows progress, on a terminal.
+    pub fn progress(&self, progress: Progress) {
+        if self.started.elapsed() < PATIENCE {
+            return;
+        }
+        let bar =
+            self.bar.get_or_init(|| ProgressBar::no_length().with_finish(ProgressFinish::AndClear));
+        if bar.is_finished() || bar.message() != progress.unit || bar.length() != progress.total {
+            bar.reset();
+            let template = match progress.total {
+                Some(total) => {
+                    bar.set_length(total);
+                    "{bar:30} {human_pos} of {human_len} {msg}, {eta} left"
+                }
+                None => {
+                    bar.unset_length();
+                    "{spinner} {human_pos} {msg}, {elapsed}"
+                }
+            };
+            bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
+            bar.set_message(progress.unit);
+        }
+        bar.set_position(progress.done);
+    }
+
+    fn clear(&self) {
+        if let Some(bar) = self.bar.get() {
+            bar.finish_and_clear();
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The `learnlet` command line.
+
+mod console;
+mod experiments;
+mod options;
+mod saved;
+mod verbs;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use console::Console;
+use verbs::{Outcome, Verb};
+
+/// Learn a small, readable model of how a system normally behaves, and check it anywhere.
+#[derive(Parser)]
+#[command(name = "learnlet", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    verb: Verb,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console::new(cli.json);
+    match cli.verb.run(&console) {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Rejected) => ExitCode::from(1),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            console.note(format_args!("error: {error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Whether the reader of standard output has gone, as `head` does. Every other pipe's failure
+/// arrives wrapped in an error of the library.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,1 @@
+//! The streaming detector over columns of real numbers.

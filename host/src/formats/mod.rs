@@ -1,0 +1,17 @@
+//! Everything that is read from or written to a file.
+//!
+//! [`mod@file`], [`table`], [`dot`], [`plot`], [`model`] and [`export`] know one format each. The other
+//! modules put one family's models into those formats.
+
+pub mod automata;
+pub mod boolean;
+pub mod density;
+pub mod detector;
+pub mod dot;
+pub mod export;
+pub mod file;
+pub mod model;
+pub mod plot;
+pub mod table;
+pub mod transducer;
+pub mod weighted;

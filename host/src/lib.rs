@@ -1,0 +1,13 @@
+//! Learn small, readable models of normal behaviour.
+
+pub mod automata;
+pub mod boolean;
+pub mod density;
+pub mod detector;
+pub mod formats;
+pub mod oracle;
+mod progress;
+mod random;
+
+pub use progress::{OnProgress, Progress};
+pub use random::{Generator, generator, generator_for};
