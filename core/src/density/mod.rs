@@ -1,1 +1,7 @@
 //! Density level sets.
+
+pub mod level;
+mod region;
+pub mod scan;
+
+pub use region::{Interval, Region};

@@ -1,0 +1,98 @@
+//! Unions of intervals of readings.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::model::Error;
+
+/// The readings from `low` to `high`, both included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
+pub struct Interval {
+    /// The lowest reading inside.
+    pub low: i32,
+    /// The highest reading inside.
+    pub high: i32,
+}
+
+impl Interval {
+    /// The distance from the lowest reading to the highest.
+    #[inline]
+    pub const fn width(self) -> u32 {
+        self.high.wrapping_sub(self.low).cast_unsigned()
+    }
+
+    /// Whether the reading is inside.
+    #[inline]
+    pub const fn contains(self, reading: i32) -> bool {
+        reading.wrapping_sub(self.low).cast_unsigned() <= self.width()
+    }
+
+    /// How far the reading is from the interval; zero inside.
+    #[inline]
+    pub fn distance(self, reading: i32) -> u32 {
+        reading.abs_diff(self.nearest(reading))
+    }
+
+    /// The point of the interval that is nearest to the reading.
+    #[inline]
+    pub fn nearest(self, reading: i32) -> i32 {
+        reading.max(self.low).min(self.high)
+    }
+}
+
+/// Disjoint intervals in rising order: a level set on the line.
+///
+/// ```
+/// use learnlet_core::density::{Interval, Region};
+///
+/// const IDLE_OR_RUNNING: Region =
+///     Region::new(&[Interval { low: 0, high: 40 }, Interval { low: 900, high: 1100 }]).unwrap();
+/// assert!(IDLE_OR_RUNNING.contains(1000));
+/// assert_eq!(IDLE_OR_RUNNING.distance(500), 400);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Region<'a>(pub(super) &'a [Interval]);
+
+impl<'a> Region<'a> {
+    /// `None` unless the intervals are disjoint and rising.
+    pub const fn new(intervals: &'a [Interval]) -> Option<Self> {
+        let (mut rest, mut free_from) = (intervals, i64::MIN);
+        while let [Interval { low, high }, others @ ..] = rest {
+            if (*low as i64) < free_from || *high < *low {
+                return None;
+            }
+            (rest, free_from) = (others, *high as i64 + 1);
+        }
+        Some(Self(intervals))
+    }
+
+    /// Reads a region in place from a model's words: the low and the high end of each interval.
+    pub fn from_words(words: &'a [u32]) -> Result<Self, Error> {
+        bytemuck::try_cast_slice(words).ok().and_then(Self::new).ok_or(Error::Malformed)
+    }
+
+    /// The words that [`from_words`](Self::from_words) reads.
+    pub fn as_words(self) -> &'a [u32] {
+        bytemuck::must_cast_slice(self.0)
+    }
+
+    /// The intervals.
+    pub const fn intervals(self) -> &'a [Interval] {
+        self.0
+    }
+
+    /// Whether the reading is in one of the intervals.
+    #[inline]
+    pub fn contains(self, reading: i32) -> bool {
+        // No early exit: which interval holds a reading is as good as random to a branch predictor.
+        self.0.iter().fold(false, |inside, interval| inside | interval.contains(reading))
+    }
+
+    /// How far the reading is from the nearest interval: zero inside, `u32::MAX` if there is none.
+    pub fn distance(self, reading: i32) -> u32 {
+        self.0.iter().map(|interval| interval.distance(reading)).min().unwrap_or(u32::MAX)
+    }
+}
