@@ -1,4 +1,11 @@
-//! Automata.
+//! Automata: running them, and learning them from queries at a fixed capacity.
+//!
+//! A [`Learner`] asks a system that implements [`Membership`] about words of [`Symbol`]s.
 
+mod ids;
+mod query;
 pub mod transducer;
 pub mod weighted;
+
+pub use ids::{StateId, Symbol};
+pub use query::{Cost, Error, Learner, Limit, Membership};

@@ -1,0 +1,60 @@
+//! Asking nothing twice.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::{Cost, Membership, Symbol};
+
+/// Remembers a system's answers, so that no word reaches it twice.
+#[derive(Clone, Debug)]
+pub struct Cache<M: Membership> {
+    /// The system.
+    pub system: M,
+    symbol_bits: u32,
+    /// Most words fit in an integer, which takes no allocation and compares in one step.
+    short: FxHashMap<u64, M::Answer>,
+    long: FxHashMap<Box<[Symbol]>, M::Answer>,
+}
+
+impl<M: Membership> Cache<M> {
+    /// An empty cache for a system with that many `inputs`.
+    pub fn new(system: M, inputs: usize) -> Self {
+        let symbol_bits = inputs.clamp(2, Symbol::MAX_COUNT).next_power_of_two().ilog2();
+        Self { system, symbol_bits, short: FxHashMap::default(), long: FxHashMap::default() }
+    }
+
+    /// The symbols as digits behind a leading 1, if they fit.
+    #[inline]
+    fn pack(&self, word: &[Symbol]) -> Option<u64> {
+        let bits = self.symbol_bits;
+        let digits = word.iter().map(|symbol| u64::from(symbol.0));
+        let (key, seen) = digits.fold((1, 0), |(key, seen), d| (key << bits | d, seen | d));
+        (word.len() * (bits as usize) < 64 && seen >> bits == 0).then_some(key)
+    }
+}
+
+impl<M: Membership<Answer: Clone>> Membership for Cache<M> {
+    type Answer = M::Answer;
+    type Error = M::Error;
+
+    #[inline]
+    fn query(&mut self, word: &[Symbol]) -> Result<M::Answer, M::Error> {
+        if let Some(key) = self.pack(word) {
+            return Ok(match self.short.entry(key) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(place) => place.insert(self.system.query(word)?).clone(),
+            });
+        }
+        if let Some(known) = self.long.get(word) {
+            return Ok(known.clone());
+        }
+        let answer = self.system.query(word)?;
+        self.long.insert(word.into(), answer.clone());
+        Ok(answer)
+    }
+
+    fn cost(&self) -> Cost {
+        self.system.cost()
+    }
+}
