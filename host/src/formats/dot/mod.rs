@@ -1,1 +1,34 @@
-//! Formats: dot.
+//! Graphviz's DOT language, as a plain graph that every kind of automaton reads and writes.
+//!
+//! ```
+//! use learnlet::formats::dot::{Graph, Style};
+//!
+//! let graph = Graph::parse(r#"digraph { __start -> off; off -> on [label="press/click"] }"#)?;
+//! assert_eq!(graph.style(), Style::Mealy);
+//! assert_eq!(graph.nodes[graph.start()?].name, "off");
+//! assert_eq!(graph.edges[0].label.pairs(), Some(vec![("press".into(), "click".into())]));
+//! assert!(graph.to_string().contains("off -> on"));
+//! # Ok::<(), learnlet::formats::dot::Error>(())
+//! ```
+
+mod error;
+mod graph;
+mod label;
+mod lexer;
+mod marks;
+mod parser;
+mod spelling;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+pub use error::{Error, Position};
+pub use graph::{Edge, Graph, Node, Start, Style};
+pub use label::Label;
+
+/// The size of the largest DOT file that is read, in bytes.
+pub const MAX_BYTES: u64 = 128 << 20;
+/// How deep subgraphs may nest.
+pub const MAX_DEPTH: usize = 64;
+/// How many nodes and edges a graph may have, together.
+pub const MAX_ELEMENTS: usize = 4_000_000;
