@@ -1,1 +1,45 @@
-//! Oracles.
+//! The oracles of Lutter (2019), chapter 2, and the simulations of one by another.
+//!
+//! | Oracle | Trait | Answered by | Simulated by |
+//! |---|---|---|---|
+//! | EX | [`Ex`] | [`Teacher`] | [`FromPac`], [`StatFromCn`] |
+//! | POS, POS+EX | [`Pos`], [`PosEx`] | [`Teacher`] | [`FromPac`] |
+//! | PAC | [`Pac`] | [`Teacher`] | |
+//! | CN | [`Cn`] | [`Noisy`] | |
+//! | CPCN | [`Cpcn`] | [`Noisy`] | [`CpcnFromPosEx`] |
+//! | EQUIV | [`Equivalence`] | [`Teacher`] | [`EquivalenceFromPac`] |
+//! | STAT | [`Stat`] | [`Teacher`] | [`StatFromCn`] |
+//! | POSSTAT, EXSTAT | [`PosStat`], [`ExStat`] | [`Teacher`] | |
+//!
+//! ```
+//! use learnlet::bits::BitSet;
+//! use learnlet::oracle::{Accuracy, Equivalence, EquivalenceFromPac, Teacher, Uniform};
+//!
+//! let target = |x: &BitSet| x.contains(0) && x.contains(1);
+//! let mut teacher = Teacher::new(target, Uniform::new(8), learnlet::generator(1));
+//! let mut oracle = EquivalenceFromPac::new(&mut teacher, Accuracy::new(0.01, 0.01)?);
+//!
+//! let Ok(found) = oracle.counterexample(&|x: &BitSet| x.contains(0));
+//! assert!(found.is_some_and(|x| x.contains(0) && !x.contains(1)));
+//! assert_eq!(oracle.counterexample(&target), Ok(None));
+//! assert!(teacher.counts().pac > 500);
+//! # Ok::<(), learnlet::oracle::Error>(())
+//! ```
+
+mod accuracy;
+mod distribution;
+mod error;
+mod from_pac;
+mod noise;
+mod teacher;
+mod traits;
+
+pub use accuracy::Accuracy;
+pub use distribution::{Disagreement, Finite, Product, QBounded, Uniform};
+pub use error::Error;
+pub use from_pac::{EquivalenceFromPac, FromPac};
+pub use noise::{CpcnFromPosEx, NoiseRate, Noisy, Partition, StatFromCn, learn_through_noise};
+pub use teacher::{Counts, Teacher};
+pub use traits::{
+    Cn, Concept, Cpcn, Equivalence, Ex, ExStat, Oracle, Pac, Pos, PosEx, PosStat, Stat,
+};

@@ -3,11 +3,13 @@
 mod automata;
 mod boolean;
 mod density;
+mod shared;
 mod weighted;
 
 use anyhow::Result;
 
 use crate::console::Console;
+use shared::{Options, Report};
 
 #[derive(clap::Subcommand)]
 pub enum Experiment {
