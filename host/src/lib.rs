@@ -1,6 +1,7 @@
 //! Learn small, readable models of normal behaviour.
 
 pub mod automata;
+pub mod bits;
 pub mod boolean;
 pub mod density;
 pub mod detector;

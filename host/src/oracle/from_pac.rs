@@ -28,7 +28,7 @@ impl<P> EquivalenceFromPac<P> {
     }
 }
 
-impl<P, H> Equivalence<H> for EquivalenceFromPac<P>
+impl<P, H, System: ?Sized> Equivalence<H, System> for EquivalenceFromPac<P>
 where
     P: Pac<Label: PartialEq>,
     H: Concept<P::Instance, Label = P::Label> + ?Sized,
@@ -36,7 +36,11 @@ where
     type Instance = P::Instance;
     type Error = P::Error;
 
-    fn counterexample(&mut self, hypothesis: &H) -> Result<Option<P::Instance>, P::Error> {
+    fn counterexample(
+        &mut self,
+        hypothesis: &H,
+        _: &mut System,
+    ) -> Result<Option<P::Instance>, P::Error> {
         self.queries += 1;
         for _ in 0..self.accuracy.for_step(self.queries).draws_to_meet() {
             let (instance, label) = self.examples.example()?;

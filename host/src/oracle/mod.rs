@@ -7,6 +7,7 @@
 //! | PAC | [`Pac`] | [`Teacher`] | |
 //! | CN | [`Cn`] | [`Noisy`] | |
 //! | CPCN | [`Cpcn`] | [`Noisy`] | [`CpcnFromPosEx`] |
+//! | MEMBER | [`Membership`] | [`Teacher`] | |
 //! | EQUIV | [`Equivalence`] | [`Teacher`] | [`EquivalenceFromPac`] |
 //! | STAT | [`Stat`] | [`Teacher`] | [`StatFromCn`] |
 //! | POSSTAT, EXSTAT | [`PosStat`], [`ExStat`] | [`Teacher`] | |
@@ -19,9 +20,9 @@
 //! let mut teacher = Teacher::new(target, Uniform::new(8), learnlet::generator(1));
 //! let mut oracle = EquivalenceFromPac::new(&mut teacher, Accuracy::new(0.01, 0.01)?);
 //!
-//! let Ok(found) = oracle.counterexample(&|x: &BitSet| x.contains(0));
+//! let Ok(found) = oracle.counterexample(&|x: &BitSet| x.contains(0), &mut ());
 //! assert!(found.is_some_and(|x| x.contains(0) && !x.contains(1)));
-//! assert_eq!(oracle.counterexample(&target), Ok(None));
+//! assert_eq!(oracle.counterexample(&target, &mut ()), Ok(None));
 //! assert!(teacher.counts().pac > 500);
 //! # Ok::<(), learnlet::oracle::Error>(())
 //! ```
@@ -38,6 +39,7 @@ pub use accuracy::Accuracy;
 pub use distribution::{Disagreement, Finite, Product, QBounded, Uniform};
 pub use error::Error;
 pub use from_pac::{EquivalenceFromPac, FromPac};
+pub use learnlet_core::automata::Membership;
 pub use noise::{CpcnFromPosEx, NoiseRate, Noisy, Partition, StatFromCn, learn_through_noise};
 pub use teacher::{Counts, Teacher};
 pub use traits::{

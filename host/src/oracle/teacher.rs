@@ -6,7 +6,9 @@ use std::marker::PhantomData;
 use rand::distr::Distribution;
 use rand::{Rng, RngExt};
 
-use super::{Concept, Equivalence, Ex, ExStat, Finite, Oracle, Pac, Pos, PosStat, Stat};
+use super::{
+    Concept, Equivalence, Ex, ExStat, Finite, Membership, Oracle, Pac, Pos, PosStat, Stat,
+};
 
 /// The number of draws after which POS takes the target for empty.
 const PATIENCE: usize = 1 << 24;
@@ -95,7 +97,17 @@ impl<X, C: Concept<X>, D: Distribution<X>, R: Rng> Pac for Teacher<X, C, D, R> {
     }
 }
 
-impl<X, C, D, R, H> Equivalence<H> for Teacher<X, C, D, R>
+impl<X, C: Concept<X>, D, R> Membership<X> for Teacher<X, C, D, R> {
+    type Answer = C::Label;
+    type Error = Infallible;
+
+    fn query(&mut self, instance: &X) -> Result<C::Label, Infallible> {
+        self.counts.member += 1;
+        Ok(self.target.label(instance))
+    }
+}
+
+impl<X, C, D, R, H, System: ?Sized> Equivalence<H, System> for Teacher<X, C, D, R>
 where
     C: Concept<X, Label: PartialEq>,
     D: Finite<X>,
@@ -104,7 +116,7 @@ where
     type Instance = X;
     type Error = Infallible;
 
-    fn counterexample(&mut self, hypothesis: &H) -> Result<Option<X>, Infallible> {
+    fn counterexample(&mut self, hypothesis: &H, _: &mut System) -> Result<Option<X>, Infallible> {
         self.counts.equiv += 1;
         let mut instances = self.distribution.weights().map(|(instance, _)| instance);
         Ok(instances.find(|instance| hypothesis.label(instance) != self.target.label(instance)))

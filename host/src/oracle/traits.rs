@@ -64,14 +64,21 @@ pub trait Cpcn: Oracle {
 pub trait Cn: Cpcn {}
 
 /// EQUIV (section 2.3.1): counterexamples to a hypothesis of type `H`.
-pub trait Equivalence<H: ?Sized> {
+///
+/// An oracle that tests the hypothesis asks the learner's own `System`, so that they share its cache
+/// and its counts. The others ignore it, and take `&mut ()` where there is none.
+pub trait Equivalence<H: ?Sized, System: ?Sized = ()> {
     /// An element of the learning domain.
     type Instance;
     /// Why there is no answer.
     type Error;
 
     /// An instance on which the hypothesis is wrong, or `None` if the oracle accepts it.
-    fn counterexample(&mut self, hypothesis: &H) -> Result<Option<Self::Instance>, Self::Error>;
+    fn counterexample(
+        &mut self,
+        hypothesis: &H,
+        system: &mut System,
+    ) -> Result<Option<Self::Instance>, Self::Error>;
 }
 
 /// STAT (section 2.3.2): statistics of labelled examples.
