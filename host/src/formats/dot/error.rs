@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
+use super::MAX_DRAWN;
 use crate::formats::file;
 
 /// A place in a text. Lines and columns count from 1; what no text gave has the default, 0.
@@ -44,6 +45,11 @@ pub enum Error {
     /// No node is marked as the start.
     #[error("no start state is marked: add an edge such as `__start -> s0`")]
     NoStart,
+    /// The picture would have this many nodes and edges.
+    #[error(
+        "the diagram has {0} nodes and edges, but at most {MAX_DRAWN} are drawn: export it as DOT"
+    )]
+    TooLargeToDraw(usize),
     /// Another error, with the name of its file.
     #[error("{name}: {cause}")]
     InFile {

@@ -11,6 +11,7 @@
 //! # Ok::<(), learnlet::formats::dot::Error>(())
 //! ```
 
+mod drawing;
 mod error;
 mod graph;
 mod label;
@@ -32,3 +33,5 @@ pub const MAX_BYTES: u64 = 128 << 20;
 pub const MAX_DEPTH: usize = 64;
 /// How many nodes and edges a graph may have, together.
 pub const MAX_ELEMENTS: usize = 4_000_000;
+/// How many nodes and merged edges a picture may have, together.
+pub const MAX_DRAWN: usize = 600;

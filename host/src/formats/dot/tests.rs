@@ -140,3 +140,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_picture_keeps_markup_as_text() {
+    let svg = parse(r#"__start -> a; a -> b [label="<b>&"]; b -> b [label=x]"#).svg().unwrap();
+    assert!(svg.contains(">&lt;b&gt;&amp;</text>"), "{svg}");
+    assert_eq!((svg.matches("<ellipse").count(), svg.matches("marker-end").count()), (2, 3));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 200, ..Default::default() })]
+
+    #[test]
+    fn any_graph_is_drawn(edges in prop::collection::vec((0..7, 0..7, "[ab]{0,9}"), 0..20)) {
+        let body = edges.iter().map(|(from, to, text)| format!("{from} -> {to} [label={text:?}]"));
+        let svg = parse(&body.collect_vec().join(";")).svg().unwrap();
+        prop_assert!(!svg.contains("NaN") && !svg.contains("inf"));
+    }
+}

@@ -1,0 +1,232 @@
+//! From a graph to SVG, without Graphviz.
+
+use std::collections::VecDeque;
+use std::fmt::Write;
+
+use itertools::Itertools;
+use layout::core::base::Orientation;
+use layout::core::format::{ClipHandle, RenderBackend};
+use layout::core::geometry::{Point, Position};
+use layout::core::style::StyleAttr;
+use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
+use layout::topo::layout::VisualGraph;
+
+use super::{Error, Graph, Label, MAX_DRAWN, Node};
+
+/// The width of a character of the 12-pixel monospace font, rounded up. A line is twice as high.
+const CELL: f64 = 8.0;
+/// How far a loop's label stands from its node.
+const LOOP: f64 = 30.0;
+/// Past this many nodes and edges, the search for fewer crossings takes seconds.
+const MAX_UNTANGLED: usize = 150;
+const MARGIN: f64 = 12.0;
+const INK: &str = "#1f2933";
+const WIRE: &str = "#7b8794";
+const FILL: &str = "#e8f1fb";
+
+impl Graph {
+    /// Draws the graph, with the start at the top and parallel edges merged.
+    pub fn svg(&self) -> Result<String, Error> {
+        let (loops, mut edges): (Vec<_>, Vec<_>) = self.merged_edges().partition(|e| e.0 == e.1);
+        let size = self.nodes.len() + self.starts.len() + edges.len();
+        if size > MAX_DRAWN {
+            return Err(Error::TooLargeToDraw(size));
+        }
+        // The layout turns round whichever edge closes a cycle, so forward edges must come first.
+        let rank = self.breadth_first_ranks(&edges);
+        edges.sort_by_key(|&(from, to, _)| (rank[from] > rank[to], rank[from], rank[to]));
+
+        let mut layout = VisualGraph::new(Orientation::TopToBottom);
+        let mut beside = vec![None; self.nodes.len()];
+        loops.iter().for_each(|(node, _, label)| beside[*node] = Some(label.text()));
+        let nodes = || self.nodes.iter().zip(beside.iter().map(Option::as_deref));
+        let handles =
+            nodes().map(|(node, text)| layout.add_node(element(node, text))).collect_vec();
+        for start in &self.starts {
+            let dot = layout.add_node(element(&Node { junction: true, ..Node::default() }, None));
+            layout.add_edge(arrow(&start.label), dot, handles[start.node]);
+        }
+        for (from, to, label) in &edges {
+            layout.add_edge(arrow(label), handles[*from], handles[*to]);
+        }
+        let mut canvas = Canvas::default();
+        if !self.nodes.is_empty() {
+            layout.do_it(false, size > MAX_UNTANGLED, false, &mut canvas);
+        }
+        for ((node, self_loop), &handle) in nodes().zip(&handles) {
+            canvas.node(node, layout.pos(handle));
+            self_loop.inspect(|text| canvas.self_loop(text, layout.pos(handle)));
+        }
+        Ok(canvas.finish())
+    }
+
+    fn breadth_first_ranks(&self, edges: &[(usize, usize, Label)]) -> Vec<usize> {
+        let mut order = Vec::new();
+        let mut queue: VecDeque<_> = self.starts.iter().map(|start| start.node).collect();
+        while let Some(node) = queue.pop_front() {
+            if !order.contains(&node) {
+                order.push(node);
+                queue.extend(edges.iter().filter(|edge| edge.0 == node).map(|edge| edge.1));
+            }
+        }
+        let rank = |node| order.iter().position(|&seen| seen == node).unwrap_or(order.len() + node);
+        (0..self.nodes.len()).map(rank).collect()
+    }
+}
+
+fn caption(node: &Node) -> String {
+    if node.label.is_empty() { node.name.clone() } else { node.label.fields().join("\n") }
+}
+
+fn extent(text: &str) -> Point {
+    let columns = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
+    Point::new(columns as f64, 2.0 * text.lines().count() as f64).scale(CELL)
+}
+
+/// A node, with room on its right for the loop that has the label `self_loop`.
+fn element(node: &Node, self_loop: Option<&str>) -> Element {
+    let text = extent(&caption(node));
+    let size = Point::new((1.2 * text.x + 16.0).max(text.y + 24.0), text.y + 24.0);
+    let size = if node.junction { Point::splat(6.0) } else { size };
+    let shape = ShapeKind::new_circle("");
+    let mut element = Element::create(shape, StyleAttr::simple(), Orientation::TopToBottom, size);
+    let room = self_loop.map_or(Point::zero(), |text| extent(text).add(Point::new(LOOP, -size.y)));
+    let halo = Point::new(room.x, room.y.max(0.0)).add(Point::splat(40.0));
+    element.pos = Position::new(Point::zero(), size, Point::new(-room.x / 2.0, 0.0), halo);
+    element
+}
+
+/// The layout takes characters to be square, so each line is given with an empty one below it.
+fn arrow(label: &Label) -> Arrow {
+    let text = label.text().lines().map(|line| format!("{line}\n\n")).collect();
+    let look = StyleAttr { font_size: CELL as usize, ..StyleAttr::simple() };
+    Arrow { text, look, ..Arrow::default() }
+}
+
+/// Takes the edges and their labels from the layout. Text is kept apart, to lie on top.
+#[derive(Default)]
+struct Canvas {
+    shapes: String,
+    text: String,
+    corners: Vec<Point>,
+}
+
+impl Canvas {
+    fn node(&mut self, node: &Node, place: Position) {
+        let (Point { x, y }, radius) = (place.center(), place.size(false).scale(0.5));
+        self.corners.extend([place.center().sub(radius), place.center().add(radius)]);
+        let fill = if node.junction { INK } else { FILL };
+        for inset in [0.0, 4.0].into_iter().take(1 + usize::from(node.accepting)) {
+            let (rx, ry) = (radius.x - inset, radius.y - inset);
+            let _ = writeln!(
+                self.shapes,
+                r#"<ellipse cx="{x:.1}" cy="{y:.1}" rx="{rx:.1}" ry="{ry:.1}" fill="{fill}" stroke="{INK}"/>"#
+            );
+        }
+        if !node.junction {
+            self.write(place.center(), &caption(node), FILL);
+        }
+    }
+
+    fn self_loop(&mut self, text: &str, place: Position) {
+        let (centre, radius) = (place.center(), place.size(false).scale(0.5));
+        let at =
+            |out: f64, down: f64| centre.add(Point::new(0.9 * radius.x + out, down * radius.y));
+        self.curve(&[at(0.0, -0.44), at(1.1 * LOOP, -1.1), at(1.1 * LOOP, 1.1), at(0.0, 0.44)]);
+        self.write(at(LOOP + extent(text).x / 2.0, 0.0), text, "white");
+    }
+
+    /// An arrow along cubic Bézier curves.
+    fn curve(&mut self, points: &[Point]) {
+        let spell = |point: &Point| format!("{:.1} {:.1}", point.x, point.y);
+        let (start, curves) = (spell(&points[0]), points[1..].iter().map(spell).join(" "));
+        let _ = writeln!(
+            self.shapes,
+            r#"<path d="M{start}C{curves}" fill="none" stroke="{WIRE}" marker-end="url(#head)"/>"#
+        );
+        self.corners.extend(points);
+    }
+
+    fn write(&mut self, centre: Point, text: &str, ground: &str) {
+        let half = extent(text).scale(0.5);
+        self.corners.extend([centre.sub(half), centre.add(half)]);
+        for (row, line) in text.lines().enumerate() {
+            let (x, y) = (centre.x, centre.y - half.y + CELL * (2.0 * row as f64 + 1.5));
+            let line = line.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+            let line = line.replace(
+                |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
+                "\u{fffd}",
+            );
+            let _ = writeln!(
+                self.text,
+                r#"<text x="{x:.1}" y="{y:.1}" stroke="{ground}">{line}</text>"#
+            );
+        }
+    }
+
+    fn finish(self) -> String {
+        let span = |of: fn(&Point) -> f64| {
+            let (low, high) =
+                self.corners.iter().map(of).minmax().into_option().unwrap_or_default();
+            ((low - MARGIN).floor(), (high - low + 2.0 * MARGIN).ceil())
+        };
+        let ((x, width), (y, height)) = (span(|point| point.x), span(|point| point.y));
+        let Self { shapes, text, .. } = self;
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}">
+<marker id="head" viewBox="0 0 9 7" refX="9" refY="3.5" markerWidth="9" markerHeight="7" orient="auto"><path d="M0 0L9 3.5L0 7" fill="{INK}"/></marker>
+<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="white"/>
+{shapes}<g font-family="monospace" font-size="12" text-anchor="middle" fill="{INK}" stroke-width="4" stroke-linejoin="round" paint-order="stroke">
+{text}</g>
+</svg>
+"#
+        )
+    }
+}
+
+impl RenderBackend for Canvas {
+    fn draw_text(&mut self, centre: Point, text: &str, _: &StyleAttr) {
+        if !text.is_empty() {
+            self.write(centre, &text.lines().step_by(2).join("\n"), "white");
+        }
+    }
+
+    /// `path` is the start and its control point, then each later point after its own.
+    fn draw_arrow(
+        &mut self,
+        path: &[(Point, Point)],
+        _: bool,
+        (reversed, _): (bool, bool),
+        _: &StyleAttr,
+        _: Option<String>,
+        _: &str,
+    ) {
+        let mut points = vec![path[0].0, path[0].1];
+        for &(control, point) in &path[1..] {
+            points.extend([control, point, point.scale(2.0).sub(control)]);
+        }
+        points.pop();
+        if reversed {
+            points.reverse();
+        }
+        self.curve(&points);
+    }
+
+    fn draw_circle(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
+
+    fn draw_line(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
+
+    fn draw_rect(
+        &mut self,
+        _: Point,
+        _: Point,
+        _: &StyleAttr,
+        _: Option<String>,
+        _: Option<ClipHandle>,
+    ) {
+    }
+
+    fn create_clip(&mut self, _: Point, _: Point, _: usize) -> ClipHandle {
+        0
+    }
+}
