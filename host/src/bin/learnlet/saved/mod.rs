@@ -9,14 +9,17 @@ mod transducer;
 mod weighted;
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use learnlet::Generator;
 use learnlet::formats::file;
 use learnlet::formats::model::ModelFile;
+use learnlet::formats::table::{self, Table};
 use learnlet_core::model::Kind;
 use serde::Serialize;
+
+use crate::options::TableFormat;
 
 pub use tally::Tally;
 
@@ -25,8 +28,8 @@ pub trait Saved {
     /// The model, for people and for programs.
     fn describe(&self) -> Result<Description>;
 
-    /// Judges each row or trace of `file`.
-    fn check(&self, file: &Path, tally: &mut Tally) -> Result<()>;
+    /// Judges each row or trace of `input`.
+    fn check(&self, input: &Input, tally: &mut Tally) -> Result<()>;
 
     /// Draws rows or traces that the model accepts, as lines that `check` reads.
     fn sample(&self, _count: u64, _generator: &mut Generator) -> Result<Samples> {
@@ -36,6 +39,21 @@ pub trait Saved {
     /// The model as a Graphviz graph.
     fn dot(&self) -> Result<String> {
         bail!("only an automaton can be written as DOT")
+    }
+}
+
+/// What `check` judges.
+#[derive(clap::Args)]
+pub struct Input {
+    /// A table, or for an automaton one trace a line; `-` is standard input
+    pub file: PathBuf,
+    #[command(flatten)]
+    format: TableFormat,
+}
+
+impl Input {
+    pub fn table(&self) -> Result<Table<'static>, table::Error> {
+        self.format.open(&self.file)
     }
 }
 

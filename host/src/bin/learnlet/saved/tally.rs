@@ -36,6 +36,11 @@ impl<'a> Tally<'a> {
         write!(self.out, "{before}{rejection}")
     }
 
+    /// Sends the rejections so far, before a wait for more input.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+
     /// Prints a line that is not part of the result.
     pub fn note(&self, note: impl Display) {
         self.console.note(note);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Outcome;
 use crate::console::Console;
-use crate::saved::{self, Tally};
+use crate::saved::{self, Input, Tally};
 
 /// Judge rows or traces against a saved model; exit with 1 if any is rejected
 #[derive(clap::Args)]
@@ -12,13 +12,13 @@ use crate::saved::{self, Tally};
 pub struct Args {
     /// A model that `--save` wrote
     model: PathBuf,
-    /// A table, or for an automaton one trace a line; `-` is standard input
-    file: PathBuf,
+    #[command(flatten)]
+    input: Input,
 }
 
 pub fn run(args: Args, console: &Console) -> anyhow::Result<Outcome> {
     let (_, model) = saved::open(&args.model)?;
     let mut tally = Tally::new(console);
-    model.check(&args.file, &mut tally)?;
+    model.check(&args.input, &mut tally)?;
     Ok(if tally.finish()? == 0 { Outcome::Done } else { Outcome::Rejected })
 }

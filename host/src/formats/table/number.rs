@@ -1,0 +1,157 @@
+//! The spellings of a number.
+
+use super::error::excerpt;
+use super::{Decimal, Problem};
+
+/// What a cell says as a number, under each decimal mark.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spelling {
+    /// The same under both: `12`.
+    Plain(f64),
+    /// A number under one only: `1.5`, `0,125`.
+    Only(Decimal, f64),
+    /// Another number under each: `1,250`.
+    Either { point: f64, comma: f64 },
+}
+
+impl Spelling {
+    /// Reads a trimmed cell. NaN is no number.
+    pub fn of(cell: &str) -> Option<Self> {
+        if !cell.contains(['.', ',']) {
+            return parse(cell, Decimal::Point).map(Self::Plain);
+        }
+        match (parse(cell, Decimal::Point), parse(cell, Decimal::Comma)) {
+            (Some(point), Some(comma)) => Some(Self::Either { point, comma }),
+            (Some(point), None) => Some(Self::Only(Decimal::Point, point)),
+            (None, Some(comma)) => Some(Self::Only(Decimal::Comma, comma)),
+            (None, None) => None,
+        }
+    }
+}
+
+/// What is known of a table's decimal mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// No cell has had one.
+    Open,
+    /// Cells such as `1.250` have been read with a decimal point, and none has proved it.
+    Assumed,
+    Known(Decimal),
+}
+
+impl Mark {
+    /// The value of a cell, which may settle the mark for the rest of the table.
+    pub fn resolve(&mut self, spelling: Spelling, cell: &str) -> Result<f64, Problem> {
+        match (spelling, *self) {
+            (Spelling::Plain(value), _) => Ok(value),
+            (Spelling::Only(own, value), Self::Known(known)) if own == known => Ok(value),
+            (Spelling::Only(own, value), Self::Open)
+            | (Spelling::Only(own @ Decimal::Point, value), Self::Assumed) => {
+                *self = Self::Known(own);
+                Ok(value)
+            }
+            (Spelling::Only(..), _) => Err(Problem::MixedDecimals(excerpt(cell))),
+            (Spelling::Either { point, .. }, Self::Known(Decimal::Point)) => Ok(point),
+            (Spelling::Either { comma, .. }, Self::Known(Decimal::Comma)) => Ok(comma),
+            _ if cell.contains(',') => Err(Problem::AmbiguousDecimal(excerpt(cell))),
+            (Spelling::Either { point, .. }, _) => {
+                *self = Self::Assumed;
+                Ok(point)
+            }
+        }
+    }
+
+    /// The value of a cell in the usual spelling, such as `-12.5`, if the mark leaves no doubt.
+    #[inline]
+    pub fn read_usual(self, cell: &[u8]) -> Option<f64> {
+        const POWERS: [f64; 16] =
+            [1., 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+        let mark = match self {
+            // A digit never reaches the comparison below.
+            Self::Open => b'0',
+            Self::Assumed | Self::Known(Decimal::Point) => b'.',
+            Self::Known(Decimal::Comma) => b',',
+        };
+        let general = || match mark {
+            b'.' => fast_float2::parse(cell).ok().filter(|value: &f64| !value.is_nan()),
+            _ => None,
+        };
+        let negative = *cell.first()? == b'-';
+        let digits = &cell[usize::from(negative)..];
+        if digits.len() >= POWERS.len() {
+            return general();
+        }
+        let (mut whole, mut fraction) = (0, None);
+        for (place, &byte) in digits.iter().enumerate() {
+            match byte.wrapping_sub(b'0') {
+                digit @ 0..10 => whole = whole * 10 + i64::from(digit),
+                _ if byte == mark && fraction.is_none() => {
+                    fraction = Some(digits.len() - 1 - place)
+                }
+                _ => return general(),
+            }
+        }
+        // Both operands are exact below 10^15, so the quotient is correctly rounded.
+        let size = whole as f64 / POWERS[fraction.unwrap_or(0)];
+        let value = f64::from_bits(size.to_bits() | u64::from(negative) << 63);
+        (digits.len() > usize::from(fraction.is_some())).then_some(value)
+    }
+}
+
+fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
+    const MINUS: [char; 3] = ['-', '−', '–'];
+    let bracketed = || cell.strip_prefix('(')?.strip_suffix(')');
+    match cell.strip_prefix(MINUS).or_else(|| cell.strip_suffix(MINUS)).or_else(bracketed) {
+        Some(size) => parse_unsigned(size, decimal).map(|size| -size),
+        None => parse_unsigned(cell.strip_prefix('+').unwrap_or(cell), decimal),
+    }
+}
+
+fn parse_unsigned(text: &str, decimal: Decimal) -> Option<f64> {
+    if ["inf", "infinity", "∞"].iter().any(|word| text.eq_ignore_ascii_case(word)) {
+        return Some(f64::INFINITY);
+    }
+    if let Some(hex) = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
+        return u64::from_str_radix(hex, 16).ok().map(|value| value as f64);
+    }
+    let (mark, other) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
+    if !text.starts_with(|c: char| c.is_ascii_digit() || c == mark) {
+        return None;
+    }
+    let groups_digits = |c| c == other || matches!(c, ' ' | '\u{A0}' | '\u{202F}' | '\'' | '’');
+    let (whole, fraction) = text.split_at(text.find(mark).unwrap_or(text.len()));
+    if let Some((first, rest)) = whole.split_once(groups_digits) {
+        let is_group = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+        let leads = (1..=3).contains(&first.len()) && is_group(first) && !first.starts_with('0');
+        if !leads || !rest.split(groups_digits).all(|group| group.len() == 3 && is_group(group)) {
+            return None;
+        }
+    } else if decimal == Decimal::Point {
+        return fast_float2::parse(text).ok();
+    }
+    fast_float2::parse(whole.replace(groups_digits, "") + &fraction.replacen(mark, ".", 1)).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 4000,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn the_usual_spelling_reads_as_the_standard_library_reads_it(
+            cell in r"-?[0-9]{0,10}\.?[0-9]{0,10}(e-?[0-9])?|[-.0-9]{0,5}",
+        ) {
+            let expected = cell.parse().ok().map(f64::to_bits);
+            let read = Mark::Known(Decimal::Point).read_usual(cell.as_bytes());
+            prop_assert_eq!(read.map(f64::to_bits), expected);
+        }
+    }
+}

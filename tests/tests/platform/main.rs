@@ -1,0 +1,3 @@
+//! What all the families share: tables, saved models, and the way to a device.
+
+mod table;
