@@ -2,6 +2,7 @@
 //!
 //! A [`Learner`] asks a system that implements [`Membership`] about words of [`Symbol`]s.
 
+pub mod acceptor;
 mod ids;
 mod query;
 pub mod transducer;

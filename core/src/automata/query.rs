@@ -15,6 +15,13 @@ pub trait Membership<X: ?Sized = [Symbol]> {
     /// Asks about one instance. A system with a state is reset first.
     fn query(&mut self, instance: &X) -> Result<Self::Answer, Self::Error>;
 
+    /// The same as [`query`](Self::query), with a hint: many queries share the first `cut`
+    /// symbols, and many share the rest. A simulated system can reuse its work on either part.
+    #[inline]
+    fn query_split(&mut self, instance: &X, _cut: usize) -> Result<Self::Answer, Self::Error> {
+        self.query(instance)
+    }
+
     /// What has reached the system so far. Zero, unless this is a counter or wraps one.
     fn cost(&self) -> Cost {
         Cost::default()
@@ -79,6 +86,13 @@ pub trait Learner<M: Membership + ?Sized> {
 
     /// Asks until there is a better hypothesis than the one that `counterexample` refutes.
     fn refine(&mut self, system: &mut M, counterexample: &[Symbol]) -> Result<(), Error<M::Error>>;
+
+    /// Says that the oracle found no counterexample, and returns whether learning is over.
+    ///
+    /// It always is, unless the learner was set up to have a second automaton judged.
+    fn confirm(&mut self, _system: &mut M) -> Result<bool, Error<M::Error>> {
+        Ok(true)
+    }
 }
 
 /// Work was refused because something would grow past a stated limit.

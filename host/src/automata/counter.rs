@@ -15,6 +15,12 @@ impl<M> Counter<M> {
     pub fn new(system: M) -> Self {
         Self { system, cost: Cost::default() }
     }
+
+    #[inline]
+    fn count(&mut self, word: &[Symbol]) {
+        self.cost.queries += 1;
+        self.cost.symbols += word.len() as u64;
+    }
 }
 
 impl<M: Membership> Membership for Counter<M> {
@@ -24,8 +30,14 @@ impl<M: Membership> Membership for Counter<M> {
     #[inline]
     fn query(&mut self, word: &[Symbol]) -> Result<M::Answer, M::Error> {
         let answer = self.system.query(word)?;
-        self.cost.queries += 1;
-        self.cost.symbols += word.len() as u64;
+        self.count(word);
+        Ok(answer)
+    }
+
+    #[inline]
+    fn query_split(&mut self, word: &[Symbol], cut: usize) -> Result<M::Answer, M::Error> {
+        let answer = self.system.query_split(word, cut)?;
+        self.count(word);
         Ok(answer)
     }
 

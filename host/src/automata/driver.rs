@@ -3,21 +3,7 @@
 use serde::Serialize;
 
 use super::{Cost, Error, Learner, Membership, Symbol, Word};
-
-/// The EQUIV oracle.
-pub trait Equivalence<H: ?Sized, System: ?Sized = ()> {
-    /// What a counterexample is.
-    type Instance;
-    /// Why there may be no answer.
-    type Error;
-
-    /// Where `hypothesis` is wrong.
-    fn counterexample(
-        &mut self,
-        hypothesis: &H,
-        system: &mut System,
-    ) -> Result<Option<Self::Instance>, Self::Error>;
-}
+use crate::oracle::Equivalence;
 
 /// What a run asked. The costs are zero unless the system is or wraps a [`Counter`](super::Counter).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -59,7 +45,7 @@ impl<E> Run<E> {
 pub struct Round<'a, L: ?Sized> {
     /// The learner, which still holds that hypothesis.
     pub learner: &'a L,
-    /// Where the hypothesis is wrong; `None` in the last round.
+    /// Where the hypothesis is wrong, if the oracle found that it is.
     pub counterexample: Option<&'a [Symbol]>,
     /// What was asked so far, this round included.
     pub statistics: Statistics,
@@ -97,8 +83,13 @@ where
             })?;
             statistics.equivalence_queries += 1;
             observe(Round { learner, counterexample: found.as_deref(), statistics });
-            let Some(word) = found else { return Ok(()) };
-            charge(&mut statistics.learning, system, |system| learner.refine(system, &word))?;
+            let over = charge(&mut statistics.learning, system, |system| match &found {
+                Some(word) => learner.refine(system, word).map(|()| false),
+                None => learner.confirm(system),
+            })?;
+            if over {
+                return Ok(());
+            }
         }
     };
     let stopped = rounds().err();

@@ -1,0 +1,226 @@
+//! Words as text: one trace a line.
+//!
+//! Inputs are separated by spaces, tabs, commas or semicolons, or by nothing if all are single
+//! characters. A name may stand in double quotes, and `ε` alone is the empty trace.
+//!
+//! ```
+//! use learnlet::automata::Alphabet;
+//! use learnlet::formats::automata::traces::Syntax;
+//!
+//! let alphabet = Alphabet::new(["open", "send(1, 2)"])?;
+//! let syntax = Syntax::new(&alphabet);
+//! let word = syntax.parse(r#"open; send(1, 2); "open""#)?;
+//! assert_eq!(syntax.spell(&word), r#"open "send(1, 2)" open"#);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use crate::automata::{Alphabet, Symbol, Word};
+use crate::formats::file;
+
+/// The length of the longest line that is read, in bytes.
+pub const MAX_LINE_BYTES: u64 = 64 << 20;
+
+const EMPTY_TRACE: &str = "ε";
+
+/// The lines of a file that are not blank.
+pub struct Lines {
+    input: BufReader<Box<dyn Read + Send>>,
+    path: PathBuf,
+    line: String,
+    number: u64,
+    blank: u64,
+}
+
+impl Lines {
+    /// Opens a file, or standard input for `-`.
+    pub fn open(path: &Path) -> Result<Self, file::Error> {
+        let input = BufReader::with_capacity(1 << 16, file::open_text(path)?);
+        Ok(Self { input, path: path.into(), line: String::new(), number: 0, blank: 0 })
+    }
+
+    /// The next line, with its number and without its ending.
+    pub fn next_line(&mut self) -> Result<Option<(u64, &str)>, file::Error> {
+        loop {
+            self.line.clear();
+            self.number += 1;
+            let read = (&mut self.input).take(MAX_LINE_BYTES + 1).read_line(&mut self.line);
+            match read.map_err(|cause| self.error(cause))? as u64 {
+                0 => return Ok(None),
+                1..=MAX_LINE_BYTES if self.line.trim().is_empty() => self.blank += 1,
+                1..=MAX_LINE_BYTES => break,
+                _ => return Err(self.error(format!("it is over {} MiB", MAX_LINE_BYTES >> 20))),
+            }
+        }
+        Ok(Some((self.number, self.line.trim_end_matches(['\r', '\n']))))
+    }
+
+    /// What to tell the user about the blank lines so far, if there were any.
+    pub fn note(&self) -> Option<String> {
+        let lines = if self.blank == 1 { "line" } else { "lines" };
+        let note = || format!("skipped {} blank {lines}; the empty trace is written ε", self.blank);
+        (self.blank > 0).then(note)
+    }
+
+    fn error(&self, cause: impl std::fmt::Display) -> file::Error {
+        file::Error::read(&self.path, io::Error::other(format!("line {}: {cause}", self.number)))
+    }
+}
+
+/// A trace names something that is not in the alphabet.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("step {step}: {name:?} is not an input of the model")]
+pub struct UnknownInput {
+    /// Its place in the trace, counted from 1.
+    pub step: usize,
+    /// What it is called.
+    pub name: String,
+}
+
+/// How the words over one alphabet are read and written.
+#[derive(Clone, Debug)]
+pub struct Syntax<'a> {
+    alphabet: &'a Alphabet,
+    /// The names with a separator in them, longest first. They are recognised without quotes too.
+    spaced: Vec<&'a str>,
+    all_letters: bool,
+}
+
+impl<'a> Syntax<'a> {
+    /// The syntax for words over `alphabet`.
+    pub fn new(alphabet: &'a Alphabet) -> Self {
+        let spaced =
+            alphabet.names().filter(|name| name.trim_matches(separates).contains(separates));
+        Self {
+            alphabet,
+            spaced: spaced.sorted_by_key(|name| Reverse(name.len())).collect(),
+            all_letters: alphabet.names().all(|name| name.chars().count() == 1),
+        }
+    }
+
+    /// The word on a line.
+    pub fn parse(&self, line: &str) -> Result<Word, UnknownInput> {
+        let mut word = Word::new();
+        self.parse_into(line, &mut word).map(|()| word)
+    }
+
+    /// As [`parse`](Self::parse), into a word that is used again.
+    pub fn parse_into(&self, line: &str, word: &mut Word) -> Result<(), UnknownInput> {
+        word.clear();
+        let mut push = |name: &str| {
+            let unknown = || UnknownInput { step: word.len() + 1, name: name.into() };
+            self.alphabet.symbol(name).ok_or_else(unknown).map(|symbol| word.push(symbol))
+        };
+        let only = line.trim_matches(separates);
+        if [EMPTY_TRACE, "λ"].contains(&only) && self.alphabet.symbol(only).is_none() {
+            return Ok(());
+        }
+        let mut rest = line;
+        while let Some(first) = rest.chars().next() {
+            let (letter, after_letter) = rest.split_at(first.len_utf8());
+            if let Some((name, after)) = quoted(rest) {
+                rest = after;
+                match self.alphabet.symbol(&name) {
+                    None if name.is_empty() => {}
+                    None if self.all_letters => letters(&name).try_for_each(&mut push)?,
+                    _ => push(&name)?,
+                }
+            } else if separates(first) && self.alphabet.symbol(letter).is_none() {
+                rest = after_letter;
+            } else if self.all_letters || separates(first) {
+                rest = after_letter;
+                push(letter)?;
+            } else {
+                let ends_well = |name: &&&str| rest.strip_prefix(**name).is_some_and(at_boundary);
+                let spaced = self.spaced.iter().find(ends_well).map(|name| name.len());
+                let length = spaced.or_else(|| rest.find(separates)).unwrap_or(rest.len());
+                push(&rest[..length])?;
+                rest = &rest[length..];
+            }
+        }
+        Ok(())
+    }
+
+    /// The line for a word, which [`parse`](Self::parse) reads back.
+    pub fn spell(&self, word: &[Symbol]) -> String {
+        if word.is_empty() {
+            let taken = self.alphabet.symbol(EMPTY_TRACE).is_some();
+            return if taken { r#""""# } else { EMPTY_TRACE }.into();
+        }
+        let separator =
+            [" ", ",", ";", "\t"].into_iter().find(|s| self.alphabet.symbol(s).is_none());
+        let mut names = word.iter().map(|&symbol| {
+            let name = self.alphabet.name(symbol);
+            let begins_another = self.spaced.iter().any(|other| {
+                other.strip_prefix(name).is_some_and(|rest| rest.starts_with(separates))
+            });
+            if begins_another { in_quotes(name).into() } else { quote(name) }
+        });
+        names.join(separator.unwrap_or("\u{a0}"))
+    }
+}
+
+/// The names on a line, for a reader that knows no alphabet.
+pub fn fields(line: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    let mut rest = line;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(separates);
+        let (name, after) = quoted(rest).unwrap_or_else(|| {
+            let (name, after) = rest.split_at(rest.find(separates).unwrap_or(rest.len()));
+            (name.into(), after)
+        });
+        (!std::mem::replace(&mut rest, after).is_empty()).then_some(name)
+    })
+}
+
+/// A name as one field of a line: in quotes, if it needs them.
+pub fn quote(name: &str) -> Cow<'_, str> {
+    let plain =
+        !name.is_empty() && !name.contains(|c: char| separates(c) || c == '"' || c.is_control());
+    if plain { name.into() } else { in_quotes(name).into() }
+}
+
+/// Quotes as CSV does, but line breaks and backslashes are escaped, so that a trace stays one line.
+fn in_quotes(name: &str) -> String {
+    let escaped = name.replace('\\', r"\\").replace('\n', r"\n").replace('\r', r"\r");
+    format!("\"{}\"", escaped.replace('"', "\"\""))
+}
+
+/// The quoted name at the start of `text`, and what follows it.
+fn quoted(text: &str) -> Option<(Cow<'_, str>, &str)> {
+    let mut characters = text.strip_prefix('"')?.chars();
+    let mut name = String::new();
+    loop {
+        let character = characters.next()?;
+        let unescaped = match (character, characters.clone().next()) {
+            ('"', Some('"')) | ('\\', Some('\\')) => character,
+            ('\\', Some('n')) => '\n',
+            ('\\', Some('r')) => '\r',
+            ('"', _) => return Some((name.into(), characters.as_str())),
+            _ => {
+                name.push(character);
+                continue;
+            }
+        };
+        name.push(unescaped);
+        characters.next();
+    }
+}
+
+fn letters(text: &str) -> impl Iterator<Item = &str> {
+    text.matches(|letter| !separates(letter))
+}
+
+fn at_boundary(rest: &str) -> bool {
+    rest.chars().next().is_none_or(separates)
+}
+
+fn separates(character: char) -> bool {
+    character.is_whitespace() || matches!(character, ',' | ';')
+}
