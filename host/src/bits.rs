@@ -163,6 +163,12 @@ impl Clone for BitSet {
     }
 }
 
+impl AsRef<[u32]> for BitSet {
+    fn as_ref(&self) -> &[u32] {
+        &self.words
+    }
+}
+
 impl PartialEq for BitSet {
     #[inline]
     fn eq(&self, other: &Self) -> bool {

@@ -1,1 +1,53 @@
-//! Boolean rules.
+//! Boolean rules from good examples only (Lutter 2019, chapter 3).
+//!
+//! Everything starts from the smallest patterns that no example shows. Forbidding those of up to k
+//! values gives the strictest k-CNF ([`learn_clauses`]), and its maximal monomials give a k-term
+//! DNF ([`learn_terms`], [`learn_from_oracle`]). If the good rows are a k-term DNF, neither accepts
+//! any other row, however few the examples. [`learn`] adds a test on held-out rows.
+//!
+//! ```
+//! use learnlet::boolean::{self, Assignments, Domain, Examples, Shape};
+//!
+//! let mut generator = learnlet::generator(1);
+//! let target = boolean::random_dnf(&Domain::bits(32)?, 3, 4..=6, &mut generator);
+//! let examples = Examples::drawn_from(&target, 2000, &mut generator)?;
+//!
+//! let learned = boolean::learn(&examples, Shape::Terms(3), &mut generator, &|_| ())?;
+//! assert!(learned.held_out.at_least > 0.99);
+//! assert_eq!(Assignments::of(&learned.rules)?.count(), Assignments::of(&target)?.count());
+//! # Ok::<(), boolean::Error>(())
+//! ```
+
+mod assignments;
+mod body;
+mod columns;
+mod cover;
+mod domain;
+mod effort;
+mod error;
+mod examples;
+mod from_oracle;
+mod held_out;
+mod lower_bound;
+mod monomials;
+mod patterns;
+mod rules;
+mod targets;
+mod terms;
+mod trie;
+mod unseen;
+mod walk;
+
+pub use assignments::Assignments;
+pub use domain::{Condition, Domain, MAX_VARIABLES, Variable};
+pub use error::Error;
+pub use examples::Examples;
+pub use from_oracle::{Bound, OracleRun, SampleSizes, learn_from_oracle};
+pub use held_out::{Coverage, Learned, Shape, Trial, WANTED_COVERAGE, learn};
+pub use learnlet_core::boolean::Literal;
+pub use lower_bound::{MAX_CLAUSE_VARIABLES, examples_to_learn_a_clause};
+pub use monomials::max_monomials;
+pub use rules::{Form, Rules};
+pub use targets::random_dnf;
+pub use terms::{Terms, learn_terms};
+pub use unseen::{MAX_CLAUSES, MAX_PATTERNS, MAX_WIDTH, learn_clauses};

@@ -1,0 +1,50 @@
+//! Lists of conjunctions, without an allocation for each.
+
+use super::Literal;
+
+/// Conjunctions of literals. Each is sorted, and names a variable at most once.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Patterns {
+    literals: Vec<Literal>,
+    ends: Vec<u32>,
+}
+
+impl Patterns {
+    pub fn push(&mut self, pattern: &[Literal]) {
+        self.literals.extend_from_slice(pattern);
+        self.ends.push(self.literals.len().try_into().expect("the limits keep lists shorter"));
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// The number of literals in all of them.
+    pub fn size(&self) -> usize {
+        self.literals.len()
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> &[Literal] {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.literals[start as usize..self.ends[index] as usize]
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Literal]> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+}
+
+impl<P: AsRef<[Literal]>> Extend<P> for Patterns {
+    fn extend<I: IntoIterator<Item = P>>(&mut self, patterns: I) {
+        patterns.into_iter().for_each(|pattern| self.push(pattern.as_ref()));
+    }
+}
+
+impl<P: AsRef<[Literal]>> FromIterator<P> for Patterns {
+    fn from_iter<I: IntoIterator<Item = P>>(patterns: I) -> Self {
+        let mut list = Self::default();
+        list.extend(patterns);
+        list
+    }
+}

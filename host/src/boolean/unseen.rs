@@ -1,0 +1,164 @@
+//! The smallest patterns that no example shows, level by level: the k-CNF of Algorithm 1, line 4.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::columns::Columns;
+use super::domain::Missing;
+use super::patterns::Patterns;
+use super::trie::Trie;
+use super::walk::{Head, Walk};
+use super::{Error, Examples, Form, Rules};
+use crate::{OnProgress, Progress};
+
+/// The largest width of a clause, and the largest number of terms.
+pub const MAX_WIDTH: usize = 32;
+/// The largest number of patterns that a search may have to try.
+pub const MAX_PATTERNS: f64 = 5e9;
+/// The largest number of clauses.
+pub const MAX_CLAUSES: usize = 8_000_000;
+
+/// The strictest CNF of clauses of up to `width` conditions that accepts all the examples.
+///
+/// No clause has a condition to spare, and the shortest come first.
+pub fn learn_clauses(examples: &Examples, width: usize, progress: OnProgress) -> Result<Rules, Error> {
+    Ok(Unseen::up_to(examples, width, Missing::Value, progress)?.into_clauses())
+}
+
+/// A search that has finished the levels up to `width`.
+pub(super) struct Unseen {
+    /// The distinct examples.
+    pub examples: Examples,
+    pub columns: Columns,
+    pub missing: Missing,
+    pub found: Patterns,
+    pub width: usize,
+    /// Whether no further level can find anything.
+    pub exhausted: bool,
+    pub head: Head,
+    /// The first `indexed` patterns of `found`. The last level never needs to be in it.
+    pub trie: Trie,
+    indexed: usize,
+}
+
+impl Unseen {
+    pub fn new(examples: &Examples, missing: Missing) -> Result<Self, Error> {
+        let distinct = examples.distinct();
+        let columns = Columns::new(&distinct);
+        if let Some(invalid) = columns.invalid(examples.domain()).first() {
+            let index = examples.rows().position(|row| row == distinct.row(invalid));
+            return Err(Error::InvalidExample(index.unwrap_or_default()));
+        }
+        Ok(Self {
+            head: Head::new(examples.domain(), &columns, missing),
+            examples: distinct,
+            columns,
+            missing,
+            found: Patterns::default(),
+            width: 0,
+            exhausted: false,
+            trie: Trie::new(),
+            indexed: 0,
+        })
+    }
+
+    /// Runs the levels up to `width`, or refuses before the first.
+    pub fn up_to(
+        examples: &Examples,
+        width: usize,
+        missing: Missing,
+        progress: OnProgress,
+    ) -> Result<Self, Error> {
+        let mut search = Self::new(examples, missing)?;
+        search.workload().check(width)?;
+        while search.width < width && !search.exhausted {
+            search.deepen(progress)?;
+        }
+        Ok(search)
+    }
+
+    pub fn workload(&self) -> Workload {
+        let domain = self.examples.domain();
+        let sizes = (0..domain.variables().len()).map(|variable| {
+            let values = domain.literals(variable, self.missing);
+            values.filter(|&literal| !self.columns.with(literal).is_empty()).count()
+        });
+        Workload::new(sizes, self.examples.len() as f64)
+    }
+
+    /// Runs the next level. After an error, `found` and `width` are as they were.
+    pub fn deepen(&mut self, progress: OnProgress) -> Result<(), Error> {
+        for index in self.indexed..self.found.len() {
+            self.trie.insert(self.found.get(index));
+        }
+        self.indexed = self.found.len();
+
+        let width = self.width + 1;
+        let (clauses, done) = (AtomicUsize::new(self.found.len()), AtomicU64::new(0));
+        let starts = Walk::new(self, width, &clauses).first_literals();
+        let total = Some(starts.len() as u64);
+        let branches = starts.into_par_iter().with_max_len(1).map(|first| {
+            let branch = Walk::new(self, width, &clauses).run(first);
+            progress(Progress { unit: "branches", done: done.fetch_add(1, Relaxed) + 1, total });
+            branch
+        });
+        let branches: Vec<Option<Patterns>> = branches.collect();
+        if clauses.into_inner() > MAX_CLAUSES {
+            return Err(Error::TooManyClauses { width });
+        }
+        self.exhausted = branches.iter().all(Option::is_none);
+        branches.into_iter().flatten().for_each(|branch| self.found.extend(branch.iter()));
+        self.width = width;
+        Ok(())
+    }
+
+    pub fn into_clauses(self) -> Rules {
+        Rules { domain: self.examples.domain().clone(), form: Form::Clauses, patterns: self.found }
+    }
+}
+
+/// An estimate of the number of patterns that a search tries, before any is pruned.
+pub(super) struct Workload {
+    variables: usize,
+    /// For each width, the patterns up to it.
+    patterns: [f64; MAX_WIDTH + 1],
+}
+
+impl Workload {
+    /// Takes the number of values that each variable shows, and the number of distinct rows.
+    pub fn new(sizes: impl Iterator<Item = usize>, rows: f64) -> Self {
+        let sizes: Vec<f64> = sizes.filter(|&size| size > 1).map(|size| size as f64).collect();
+        // For each width, the number of sets of variables, and of ways to give a set values.
+        let (mut sets, mut all) = ([0.0; MAX_WIDTH + 1], [0.0; MAX_WIDTH + 1]);
+        (sets[0], all[0]) = (1.0, 1.0);
+        for size in &sizes {
+            for width in (1..=MAX_WIDTH).rev() {
+                sets[width] += sets[width - 1];
+                all[width] += all[width - 1] * size;
+            }
+        }
+        // Only what some row shows is extended.
+        let mean_size = sizes.iter().sum::<f64>() / sizes.len().max(1) as f64;
+        let mut sum = 0.0;
+        let patterns = std::array::from_fn(|width| {
+            sum += all[width].min(rows * sets[width] * mean_size);
+            sum
+        });
+        Self { variables: sizes.len(), patterns }
+    }
+
+    /// The largest width that stays within `patterns`.
+    pub fn widest_within(&self, patterns: f64) -> usize {
+        self.patterns.iter().rposition(|&estimate| estimate <= patterns).unwrap_or(0)
+    }
+
+    pub fn check(&self, width: usize) -> Result<(), Error> {
+        let estimate = *self.patterns.get(width).filter(|_| width > 0).ok_or(Error::Width(width))?;
+        let feasible = self.widest_within(MAX_PATTERNS);
+        if width > feasible {
+            return Err(Error::TooMuchWork { width, variables: self.variables, estimate, feasible });
+        }
+        Ok(())
+    }
+}
