@@ -109,13 +109,14 @@ impl Assignments {
     pub fn at(&self, mut index: BigUint) -> Option<BitSet> {
         let (mut row, mut node) = (BitSet::with_room(self.domain.row_bits()), 0);
         for (variable, layer) in self.layers.iter().enumerate() {
-            let (value, (next, _)) = layer.branches(node).enumerate().find(|&(_, (_, count))| {
-                let inside = index < *count;
-                if !inside {
-                    index -= count;
-                }
-                inside
-            })?;
+            let (value, (next, _)) =
+                layer.branches(node).enumerate().find(|&(_, (_, count))| {
+                    let inside = index < *count;
+                    if !inside {
+                        index -= count;
+                    }
+                    inside
+                })?;
             let literal = self.domain.literal(Condition { variable, value });
             bits::assign(row.words_mut(), literal.bit(), literal.value());
             node = next;

@@ -52,7 +52,8 @@ impl Rules {
                 (Form::Terms, dnf.terms().map(|one| one.literals().collect()).collect())
             }
         };
-        let is_condition = |&literal: &Literal| domain.literal(domain.condition(literal)) == literal;
+        let is_condition =
+            |&literal: &Literal| domain.literal(domain.condition(literal)) == literal;
         let conditions = patterns.iter().map(|one| one.iter().map(|&l| domain.condition(l)));
         Self::new(&domain, form, conditions)
             .filter(|_| patterns.iter().flatten().all(is_condition))

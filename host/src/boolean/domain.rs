@@ -69,7 +69,8 @@ impl Domain {
         if end > MAX_BITS {
             return Err(Error::Bits(end));
         }
-        let owners = (0..).zip(&placed).flat_map(|(owner, (_, bits))| bits.clone().map(move |_| owner));
+        let owners =
+            (0..).zip(&placed).flat_map(|(owner, (_, bits))| bits.clone().map(move |_| owner));
         Ok(Self { owners: owners.collect(), variables: placed.into() })
     }
 

@@ -78,7 +78,7 @@ pub enum Error {
 }
 
 impl Error {
-    pub(super) fn check_variables(found: usize) -> Result<(), Self> {
+    pub(crate) fn check_variables(found: usize) -> Result<(), Self> {
         let limit = MAX_VARIABLES;
         if (1..=limit).contains(&found) { Ok(()) } else { Err(Self::Variables { found, limit }) }
     }

@@ -29,9 +29,16 @@ impl Examples {
     }
 
     /// `count` rows, uniform over those that `rules` accept.
-    pub fn drawn_from(rules: &Rules, count: usize, generator: &mut impl Rng) -> Result<Self, Error> {
+    pub fn drawn_from(
+        rules: &Rules,
+        count: usize,
+        generator: &mut impl Rng,
+    ) -> Result<Self, Error> {
         let assignments = Assignments::of(rules)?;
-        Ok(Self::from_rows(rules.domain(), assignments.uniform()?.sample_iter(generator).take(count)))
+        Ok(Self::from_rows(
+            rules.domain(),
+            assignments.uniform()?.sample_iter(generator).take(count),
+        ))
     }
 
     /// Adds a row. It is cut, or padded with zeros, to the domain's bits.

@@ -99,9 +99,10 @@ pub fn learn_from_oracle(
             }
         });
         let mut seen = FxHashSet::default();
-        let distinct = draws.by_ref().take(sizes.clauses as usize).filter(|row| {
-            !seen.contains(row) && seen.insert(row.clone())
-        });
+        let distinct = draws
+            .by_ref()
+            .take(sizes.clauses as usize)
+            .filter(|row| !seen.contains(row) && seen.insert(row.clone()));
         let sample = Examples::from_rows(&domain, distinct);
         drop(seen);
         let test = Examples::from_rows(&domain, draws.take(sizes.test as usize));

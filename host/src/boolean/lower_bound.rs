@@ -47,7 +47,8 @@ pub fn examples_to_learn_a_clause(
         return Err(Error::Unsatisfiable);
     }
 
-    let mut positives = distribution.sample_iter(generator).map(|x| number(&x)).filter(|&x| in_target(x));
+    let mut positives =
+        distribution.sample_iter(generator).map(|x| number(&x)).filter(|&x| in_target(x));
     let (mut examples, mut rising) = (0, Vec::new());
     while error >= epsilon * target {
         examples += 1;

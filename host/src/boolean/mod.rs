@@ -6,7 +6,7 @@
 //! any other row, however few the examples. [`learn`] adds a test on held-out rows.
 //!
 //! ```
-//! use learnlet::boolean::{self, Assignments, Domain, Examples, Shape};
+//! use learnlet::boolean::{self, Difference, Domain, Examples, Shape};
 //!
 //! let mut generator = learnlet::generator(1);
 //! let target = boolean::random_dnf(&Domain::bits(32)?, 3, 4..=6, &mut generator);
@@ -14,7 +14,7 @@
 //!
 //! let learned = boolean::learn(&examples, Shape::Terms(3), &mut generator, &|_| ())?;
 //! assert!(learned.held_out.at_least > 0.99);
-//! assert_eq!(Assignments::of(&learned.rules)?.count(), Assignments::of(&target)?.count());
+//! assert!(Difference::between(&learned.rules, &target)?.is_empty());
 //! # Ok::<(), boolean::Error>(())
 //! ```
 
@@ -22,6 +22,7 @@ mod assignments;
 mod body;
 mod columns;
 mod cover;
+mod difference;
 mod domain;
 mod effort;
 mod error;
@@ -39,6 +40,7 @@ mod unseen;
 mod walk;
 
 pub use assignments::Assignments;
+pub use difference::Difference;
 pub use domain::{Condition, Domain, MAX_VARIABLES, Variable};
 pub use error::Error;
 pub use examples::Examples;

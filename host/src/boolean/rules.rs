@@ -74,7 +74,9 @@ impl Rules {
     }
 
     /// The patterns, each in the order of the variables.
-    pub fn patterns(&self) -> impl ExactSizeIterator<Item = impl ExactSizeIterator<Item = Condition>> {
+    pub fn patterns(
+        &self,
+    ) -> impl ExactSizeIterator<Item = impl ExactSizeIterator<Item = Condition>> {
         (0..self.patterns.len()).map(|index| self.pattern(index))
     }
 

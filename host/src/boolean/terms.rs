@@ -28,7 +28,11 @@ pub struct Terms {
 /// If the good rows are a DNF of `count` terms, the result accepts no other row. If it covers all the
 /// examples, it is equivalent to [`learn_clauses`](super::learn_clauses) at that width. A missing
 /// value is unknown: no term names it, and it satisfies no condition.
-pub fn learn_terms(examples: &Examples, count: usize, progress: OnProgress) -> Result<Terms, Error> {
+pub fn learn_terms(
+    examples: &Examples,
+    count: usize,
+    progress: OnProgress,
+) -> Result<Terms, Error> {
     let unseen = Unseen::up_to(examples, count, Missing::Unknown, progress)?;
     let search = TermSearch::new(&unseen, examples, count, Effort::USUAL);
     Ok(search.run(examples.len(), progress))
@@ -120,11 +124,13 @@ impl<'a> TermSearch<'a> {
 
     fn list_at(&mut self, example: usize) {
         let Unseen { examples, columns, found, .. } = self.unseen;
-        let (cnf, wanted) = (Cnf { domain: examples.domain(), forbidden: found }, self.most_monomials());
+        let (cnf, wanted) =
+            (Cnf { domain: examples.domain(), forbidden: found }, self.most_monomials());
         let support = |literal: Literal| self.support[literal.index()];
         // No one example may starve the others.
-        let (monomials, finished) =
-            self.effort.share(8, |effort| cnf.monomials(examples.row(example), wanted, support, effort));
+        let (monomials, finished) = self
+            .effort
+            .share(8, |effort| cnf.monomials(examples.row(example), wanted, support, effort));
         self.exhaustive &= finished;
         self.waiting.remove(example);
         self.uncovered.remove(example);

@@ -22,7 +22,11 @@ pub const MAX_CLAUSES: usize = 8_000_000;
 /// The strictest CNF of clauses of up to `width` conditions that accepts all the examples.
 ///
 /// No clause has a condition to spare, and the shortest come first.
-pub fn learn_clauses(examples: &Examples, width: usize, progress: OnProgress) -> Result<Rules, Error> {
+pub fn learn_clauses(
+    examples: &Examples,
+    width: usize,
+    progress: OnProgress,
+) -> Result<Rules, Error> {
     Ok(Unseen::up_to(examples, width, Missing::Value, progress)?.into_clauses())
 }
 
@@ -154,10 +158,16 @@ impl Workload {
     }
 
     pub fn check(&self, width: usize) -> Result<(), Error> {
-        let estimate = *self.patterns.get(width).filter(|_| width > 0).ok_or(Error::Width(width))?;
+        let estimate =
+            *self.patterns.get(width).filter(|_| width > 0).ok_or(Error::Width(width))?;
         let feasible = self.widest_within(MAX_PATTERNS);
         if width > feasible {
-            return Err(Error::TooMuchWork { width, variables: self.variables, estimate, feasible });
+            return Err(Error::TooMuchWork {
+                width,
+                variables: self.variables,
+                estimate,
+                feasible,
+            });
         }
         Ok(())
     }

@@ -106,7 +106,9 @@ impl<'a> Walk<'a> {
         let may_be_unknown = *missing == Missing::Unknown
             && matches!(kind, Variable::Category { missing: true, .. });
         let mut own_literals = 2 * own_bits.start..2 * own_bits.end;
-        if !may_be_unknown && !own_literals.any(|one| one != literal.index() && bits::get(open, one)) {
+        if !may_be_unknown
+            && !own_literals.any(|one| one != literal.index() && bits::get(open, one))
+        {
             return;
         }
 

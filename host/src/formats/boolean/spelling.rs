@@ -1,0 +1,57 @@
+//! Cells that are spelled differently and mean the same.
+
+use std::borrow::Cow;
+
+use crate::formats::table;
+
+/// Pairs that mean false and true in any column, and in place of each other.
+const WORDS: [[&str; 2]; 4] = [["0", "1"], ["false", "true"], ["no", "yes"], ["off", "on"]];
+/// Pairs that may as well be the initials of something else.
+const LETTERS: [[&str; 2]; 2] = [["n", "y"], ["f", "t"]];
+
+/// Whether a category's cell is missing. Some marks of a missing number are ordinary values here.
+pub fn is_missing(cell: &str) -> bool {
+    let values = ["-", "--", ".", "none", "nil", "missing", "undefined"];
+    table::is_missing(cell) && !values.iter().any(|value| value.eq_ignore_ascii_case(cell))
+}
+
+/// A whole number without the `.0` that it gains in a column of floats; any other cell as it is.
+pub fn canonical(cell: &str) -> &str {
+    let whole = [".0", ",0", ".00", ",00"].iter().find_map(|zeros| cell.strip_suffix(zeros));
+    whole.filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(cell)
+}
+
+fn truth_in(pair: [&str; 2], cell: &str) -> Option<bool> {
+    pair.iter().position(|word| word.eq_ignore_ascii_case(canonical(cell))).map(|place| place == 1)
+}
+
+/// What `cell` says in a column that spells one of its two values as `example`.
+pub fn truth(example: &str, cell: &str) -> Option<bool> {
+    match LETTERS.into_iter().find(|&pair| truth_in(pair, example).is_some()) {
+        Some(pair) => truth_in(pair, cell),
+        None => WORDS.into_iter().find_map(|pair| truth_in(pair, cell)),
+    }
+}
+
+/// How a column spells false and true, if all its cells are of one pair. One that it never shows gets
+/// the usual spelling.
+pub fn flag_spellings(cells: &[&str]) -> Option<[String; 2]> {
+    let mut pairs = WORDS.into_iter().chain(LETTERS);
+    let pair = pairs.find(|&pair| cells.iter().all(|cell| truth_in(pair, cell).is_some()))?;
+    Some([false, true].map(|value| {
+        let own = cells.iter().find(|cell| truth_in(pair, cell) == Some(value));
+        own.map_or(pair[usize::from(value)], |cell| canonical(cell)).into()
+    }))
+}
+
+/// A name or value for a line of text: in quotes if it is empty or could disturb a terminal.
+pub fn shown(text: &str) -> Cow<'_, str> {
+    let is_plain = !text.is_empty() && !text.contains(char::is_control);
+    if is_plain { text.into() } else { format!("{text:?}").into() }
+}
+
+/// A cell for a message: in quotes, and cut if it is long.
+pub fn quoted(cell: &str) -> String {
+    let start = &cell[..cell.floor_char_boundary(80)];
+    format!("{start:?}{}", if start.len() < cell.len() { "…" } else { "" })
+}
