@@ -1,3 +1,4 @@
 //! What all the families share: tables, saved models, and the way to a device.
 
+mod boards;
 mod table;

@@ -1,0 +1,49 @@
+//! The host's command line and files, through semihosting.
+
+use core::ffi::CStr;
+use core::mem::MaybeUninit;
+
+use semihosting::fs::File;
+use semihosting::io::Read;
+use semihosting::sys::arm_compat::sys_get_cmdline_uninit;
+
+const LONGEST_ARGUMENT: usize = 512;
+
+/// Ends the program, and QEMU with it.
+pub fn exit(code: i32) -> ! {
+    semihosting::process::exit(code)
+}
+
+/// Calls `read` with what follows `--` in `cargo run`, its words joined by spaces.
+#[inline(never)]
+pub fn with_argument<T>(read: impl FnOnce(&str) -> T) -> T {
+    let mut buffer = [MaybeUninit::uninit(); LONGEST_ARGUMENT];
+    let line = defmt::unwrap!(sys_get_cmdline_uninit(&mut buffer).ok(), "the argument is too long");
+    let line = defmt::unwrap!(str::from_utf8(line).ok(), "the argument is not UTF-8");
+    read(line.split_once(' ').map_or("", |(_program, argument)| argument))
+}
+
+/// A file of the host, read from start to end.
+pub struct Input(File);
+
+impl Input {
+    /// Opens a file, or ends the program with a message.
+    pub fn open(path: &str) -> Self {
+        let mut terminated = [0; LONGEST_ARGUMENT];
+        terminated.iter_mut().zip(path.bytes()).for_each(|(slot, byte)| *slot = byte);
+        let file = CStr::from_bytes_until_nul(&terminated).ok().and_then(|p| File::open(p).ok());
+        Self(defmt::unwrap!(file, "cannot open {=str}", path))
+    }
+
+    /// Reads bytes or little-endian words until `buffer` is full or the file ends.
+    pub fn read<'b, T: bytemuck::Pod>(&mut self, buffer: &'b mut [T]) -> &'b [T] {
+        let (bytes, mut filled) = (bytemuck::must_cast_slice_mut(buffer), 0);
+        while filled < bytes.len() {
+            match defmt::unwrap!(self.0.read(&mut bytes[filled..]).ok(), "cannot read the file") {
+                0 => break,
+                length => filled += length,
+            }
+        }
+        &buffer[..filled / size_of::<T>()]
+    }
+}
