@@ -1,4 +1,5 @@
 //! What all the families share: tables, saved models, and the way to a device.
 
 mod boards;
+mod manual;
 mod table;

@@ -1,6 +1,6 @@
 //! Results to standard output; notes and progress to standard error.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
@@ -79,5 +79,17 @@ impl Console {
         if let Some(bar) = self.bar.get() {
             bar.finish_and_clear();
         }
+    }
+}
+
+/// A result that is the text of a file.
+#[derive(Serialize)]
+pub struct Source {
+    pub source: String,
+}
+
+impl Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.source)
     }
 }

@@ -1,0 +1,16 @@
+//! The commands in the manual print what it says they print.
+//!
+//! After a deliberate change, `TRYCMD=overwrite cargo test --workspace manual` updates it.
+
+use learnlet_tests::{binary, root};
+
+#[test]
+fn every_console_block_is_true() {
+    // The pages' commands run from the root of the checkout, as do all the other tests' commands.
+    std::env::set_current_dir(root()).unwrap();
+    trycmd::TestCases::new()
+        .register_bin("learnlet", binary())
+        .case("README*.md")
+        .case("docs/*.md")
+        .run();
+}
