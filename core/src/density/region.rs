@@ -17,10 +17,24 @@ pub struct Interval {
 }
 
 impl Interval {
+    /// The interval that holds one reading.
+    pub const fn point(reading: i32) -> Self {
+        Self { low: reading, high: reading }
+    }
+
     /// The distance from the lowest reading to the highest.
     #[inline]
     pub const fn width(self) -> u32 {
         self.high.wrapping_sub(self.low).cast_unsigned()
+    }
+
+    /// The interval with each end moved outwards, as far as readings go.
+    #[must_use]
+    pub const fn widened(self, below: u32, above: u32) -> Self {
+        Self {
+            low: self.low.saturating_sub_unsigned(below),
+            high: self.high.saturating_add_unsigned(above),
+        }
     }
 
     /// Whether the reading is inside.

@@ -5,6 +5,8 @@
 //! [`advance`] goes forwards and notes a [`Choice`] for each lane; a [`Trace`] reads the choices
 //! backwards and finds the runs. [`level`](super::level) drives both over exact rational levels.
 
+use bytemuck::{Pod, Zeroable};
+
 /// What the scan maximises: a mass less the price of a width, and whatever rides along.
 pub trait Excess: Copy + Ord {
     /// The excess of the empty set.
@@ -33,20 +35,20 @@ macro_rules! integer_excess {
 integer_excess!(i32, i64, i128);
 
 /// The state of the scan for one number of runs: lane j allows j + 1 of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lane<E> {
-    /// The largest excess of a set that covers the latest cell.
-    covering: E,
-    best: E,
-}
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Lane<E>(
+    /// The largest excess of a set that covers the latest cell, and of any set.
+    [E; 2],
+);
 
 impl<E: Excess> Lane<E> {
     /// A lane before the first cell.
-    pub const EMPTY: Self = Self { covering: E::NEVER, best: E::ZERO };
+    pub const EMPTY: Self = Self([E::NEVER, E::ZERO]);
 
     /// The largest excess over the cells so far.
     pub fn best(&self) -> E {
-        self.best
+        self.0[1]
     }
 }
 
@@ -78,7 +80,7 @@ impl Choice {
 #[inline]
 pub fn advance<E: Excess>(lanes: &mut [Lane<E>], gap: E, cell: E, mut note: impl FnMut(Choice)) {
     let mut with_one_run_less = E::ZERO;
-    for Lane { covering, best } in lanes {
+    for Lane([covering, best]) in lanes {
         let bridged = covering.plus(gap);
         let starts = with_one_run_less > bridged;
         *covering = if starts { with_one_run_less } else { bridged }.plus(cell);

@@ -1,0 +1,139 @@
+//! The part of a detector whose size is fixed, and the shape of the rest.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::alarm::Alarm;
+use super::filters::Filters;
+use super::refit::Refit;
+use super::track::Track;
+use super::{Config, Learning, Views};
+use crate::density::Bin;
+
+/// The number of views that there are.
+pub const MAX_VIEWS: usize = Views::all().bits().count_ones() as usize;
+/// The fewest bins for a view.
+pub const MIN_BINS: usize = 4;
+/// The most bins for a view.
+pub const MAX_BINS: usize = 128;
+
+/// How many views a detector learns, and in how many bins each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct Shape {
+    views: u8,
+    bins: u8,
+}
+
+impl Shape {
+    /// `None` unless there are 1 to [`MAX_VIEWS`] views of [`MIN_BINS`] to [`MAX_BINS`] bins.
+    pub const fn new(views: usize, bins: usize) -> Option<Self> {
+        match (views, bins) {
+            (1..=MAX_VIEWS, MIN_BINS..=MAX_BINS) => {
+                Some(Self { views: views as u8, bins: bins as u8 })
+            }
+            _ => None,
+        }
+    }
+
+    /// The number of views.
+    pub const fn views(self) -> usize {
+        self.views as usize
+    }
+
+    /// The number of bins for each view.
+    pub const fn bins(self) -> usize {
+        self.bins as usize
+    }
+
+    /// The size of such a detector, in RAM and in a model, in 32-bit words.
+    pub const fn words(self) -> usize {
+        let [state, filters, tracks, bins, choices] = self.parts();
+        state + filters + tracks + bins + choices
+    }
+
+    /// The words of the state, the filters, the tracks, the bins and the scan's choices.
+    pub(super) const fn parts(self) -> [usize; 5] {
+        [
+            size_of::<State>() / 4,
+            size_of::<Filters>() / 4 * self.filters(),
+            size_of::<Track>() / 4 * self.views(),
+            size_of::<Bin>() / 4 * self.views() * self.bins(),
+            self.bins().div_ceil(4),
+        ]
+    }
+
+    /// The value alone needs no filters.
+    pub(super) const fn filters(self) -> usize {
+        (self.views > 1) as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct State {
+    pub shape: Shape,
+    /// Judged readings. It wraps, and only paces the work.
+    pub clock: u16,
+    pub config: Config,
+    /// Readings that were not paused over. It saturates.
+    pub readings: u32,
+    pub alarm: Alarm,
+    /// See [`Evidence::caution`](super::margins::Evidence::caution); in 2^-22 octaves.
+    pub caution: u32,
+    /// The readings that decimation has still to pass over.
+    pub skip: u16,
+    /// Abnormal judged readings in a row. It saturates.
+    pub streak: u8,
+    pub paused: u8,
+    /// The track whose turn it is to learn, and how far that has got.
+    pub turn: u8,
+    pub stage: u8,
+    /// The views whose regions are out of date.
+    pub stale: Views,
+    pub reserved: u8,
+    pub refit: Refit,
+}
+
+impl State {
+    /// Keeps the value and as many of the other configured views as `room` has room for.
+    pub const fn new(mut config: Config, room: Shape) -> Self {
+        let mut others = config.views.intersection(Views::all()).difference(Views::VALUE).bits();
+        while others.count_ones() >= room.views as u32 && others != 0 {
+            others &= !(0x80 >> others.leading_zeros());
+        }
+        config.views =
+            config.views.intersection(Views::from_bits_retain(others).union(Views::VALUE));
+        let shape = Shape { views: others.count_ones() as u8 + 1, bins: room.bins };
+        Self { shape, config, ..bytemuck::must_cast([0u8; size_of::<Self>()]) }
+    }
+
+    /// Sets up a track for each view. The value has one even if it may not fire.
+    pub const fn lay_tracks(&self, mut tracks: &mut [Track]) {
+        let mut views = self.config.views.union(Views::VALUE).bits();
+        while let [track, later @ ..] = tracks {
+            *track = Track::new(Views::from_bits_retain(views & views.wrapping_neg()));
+            (tracks, views) = (later, views & views.wrapping_sub(1));
+        }
+    }
+
+    #[inline]
+    pub fn is_training(&self) -> bool {
+        self.readings < self.config.training
+    }
+
+    #[inline]
+    pub fn is_frozen(&self) -> bool {
+        self.config.learning != Learning::ON
+    }
+
+    /// The views that learn from the next reading.
+    #[inline]
+    pub fn learners(&self) -> Views {
+        match (self.paused != 0, self.is_training(), self.is_frozen()) {
+            (false, true, _) => Views::all(),
+            (false, false, false) => Views::all().difference(Views::DRIFT),
+            _ => Views::empty(),
+        }
+    }
+}

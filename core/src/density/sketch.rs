@@ -1,0 +1,158 @@
+//! A bounded summary of a stream of readings, which needs no range in advance and can forget.
+
+use core::mem;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::Interval;
+
+/// Some readings, known by their lowest and highest value and their total weight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct Bin {
+    /// Where the readings lie.
+    pub span: Interval,
+    /// Their total weight. Zero marks an unused bin.
+    pub mass: u32,
+}
+
+impl Bin {
+    /// An unused bin.
+    pub const UNUSED: Self = Self { span: Interval::point(0), mass: 0 };
+}
+
+/// Disjoint bins in rising order, which follow the data.
+///
+/// A reading that no bin holds gets a bin of its own. When room runs out, the two neighbours with
+/// the narrowest union merge. So extremes and wide gaps stay exact, and a glitch costs one bin
+/// however far away it lies. One slot is kept free for the newcomer.
+///
+/// ```
+/// use learnlet_core::density::{Bin, Interval, Sketch};
+///
+/// let mut slots = [Bin::UNUSED; 4];
+/// let mut sketch = Sketch::new(&mut slots);
+/// for reading in [10, 12, 65535, 11, 50, 53] {
+///     sketch.insert(reading, 1);
+/// }
+/// let spans: Vec<_> = sketch.bins().iter().map(|bin| (bin.span.low, bin.span.high)).collect();
+/// assert_eq!(spans, [(10, 12), (50, 53), (65535, 65535)]);
+/// ```
+#[derive(Debug)]
+pub struct Sketch<'a> {
+    slots: &'a mut [Bin],
+}
+
+impl<'a> Sketch<'a> {
+    /// A sketch in `slots`, which are all unused or as an earlier sketch left them.
+    #[inline]
+    pub const fn new(slots: &'a mut [Bin]) -> Self {
+        Self { slots }
+    }
+
+    /// The bins in use.
+    pub fn bins(&self) -> &[Bin] {
+        let used = self.slots.iter().take_while(|bin| bin.mass != 0).count();
+        self.slots.get(..used).unwrap_or_default()
+    }
+
+    /// Adds a reading with a weight above zero.
+    pub fn insert(&mut self, reading: i32, mass: u32) {
+        let place = self.slots.partition_point(|bin| (bin.mass != 0) & (bin.span.high < reading));
+        match self.slots.get_mut(place..) {
+            Some([bin, ..]) if bin.mass != 0 && bin.span.low <= reading => {
+                bin.mass = bin.mass.saturating_add(mass);
+            }
+            Some(later) if mass != 0 => {
+                let mut carried = Bin { span: Interval::point(reading), mass };
+                later.iter_mut().for_each(|bin| mem::swap(bin, &mut carried));
+                if self.slots.last().is_some_and(|spare| spare.mass != 0) {
+                    self.merge_narrowest();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Halves every mass and drops the bins that are left with less than `least`.
+    ///
+    /// Each bin also loses an eighth of its width at either end, or a wide one would outlive the
+    /// readings that stretched it. Readings that still come win the ground back.
+    pub fn fade(&mut self, least: u32) {
+        for place in (0..self.slots.len()).rev() {
+            let Some(Bin { span, mass }) = self.slots.get_mut(place) else { continue };
+            let eighth = (span.width() / 8).cast_signed();
+            *span = Interval {
+                low: span.low.wrapping_add(eighth),
+                high: span.high.wrapping_sub(eighth),
+            };
+            let was_used = *mass != 0;
+            *mass /= 2;
+            if was_used && *mass < least.max(1) {
+                self.remove(place);
+            }
+        }
+    }
+
+    fn merge_narrowest(&mut self) {
+        let union =
+            |left: &Bin, right: &Bin| Interval { low: left.span.low, high: right.span.high };
+        let (mut place, mut narrowest) = (0, u32::MAX);
+        for (left, [a, b]) in self.slots.array_windows().enumerate() {
+            if union(a, b).width() < narrowest {
+                (place, narrowest) = (left, union(a, b).width());
+            }
+        }
+        if let Some([left, right, ..]) = self.slots.get_mut(place..) {
+            *right = Bin { span: union(left, right), mass: left.mass.saturating_add(right.mass) };
+        }
+        self.remove(place);
+    }
+
+    fn remove(&mut self, place: usize) {
+        let mut carried = Bin::UNUSED;
+        let later = self.slots.get_mut(place..).unwrap_or_default();
+        later.iter_mut().rev().for_each(|bin| mem::swap(bin, &mut carried));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    #[test]
+    fn each_bin_holds_exactly_the_readings_in_its_span() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
+        for slots in 2..20 {
+            let mut slots = vec![Bin::UNUSED; slots];
+            let mut sketch = Sketch::new(&mut slots);
+            let readings: Vec<i32> =
+                (0..300).map(|_| rng.random::<i32>() >> rng.random_range(0..32)).collect();
+            readings.iter().for_each(|&reading| sketch.insert(reading, 1));
+
+            let bins = sketch.bins();
+            assert!(bins.windows(2).all(|pair| pair[0].span.high < pair[1].span.low));
+            assert_eq!(bins.iter().map(|bin| bin.mass).sum::<u32>(), 300);
+            for Bin { span, mass } in bins {
+                assert_eq!(readings.iter().filter(|&&r| span.contains(r)).count(), *mass as usize);
+                assert!(readings.contains(&span.low) && readings.contains(&span.high));
+            }
+        }
+    }
+
+    #[test]
+    fn a_wide_past_fades_away() {
+        let mut slots = [Bin::UNUSED; 6];
+        let mut sketch = Sketch::new(&mut slots);
+        (-1000..1000).for_each(|reading| sketch.insert(reading * 1000, 1));
+        for _ in 0..50 {
+            (0..10).for_each(|reading| sketch.insert(reading, 8));
+            sketch.fade(1);
+        }
+        assert!(sketch.bins().iter().all(|bin| bin.span.low > -20 && bin.span.high < 30));
+    }
+}
