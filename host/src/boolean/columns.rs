@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use learnlet_core::bits::{self, WORD_BITS};
+use smallvec::SmallVec;
 
 use super::{Domain, Examples, Literal, Variable};
 use crate::bits::BitSet;
@@ -21,7 +22,7 @@ impl Columns {
         let (domain, all) = (examples.domain(), BitSet::full(examples.len()));
         let mut ones = vec![BitSet::with_room(examples.len()); domain.row_bits()];
         for (block, rows) in examples.rows().chunks(WORD_BITS).into_iter().enumerate() {
-            let rows: smallvec::SmallVec<[&[u32]; WORD_BITS]> = rows.collect();
+            let rows: SmallVec<[&[u32]; WORD_BITS]> = rows.collect();
             for (word, columns) in ones.chunks_mut(WORD_BITS).enumerate() {
                 let square = std::array::from_fn(|row| rows.get(row).map_or(0, |row| row[word]));
                 for (column, bits) in columns.iter_mut().zip(transposed(square)) {
@@ -56,15 +57,23 @@ impl Columns {
         pattern.iter().skip(1).for_each(|&literal| *rows &= self.with(literal));
     }
 
-    /// Whether a row from word `from` on shows `pattern`. Stops at the first that does.
-    pub fn any_from(&self, from: usize, pattern: &[Literal]) -> bool {
-        (from..self.all.words().len()).step_by(BLOCK).any(|start| {
+    /// The first `wanted` rows that show `pattern`, or as many as there are.
+    pub fn witnesses(&self, pattern: &[Literal], wanted: usize) -> SmallVec<[usize; 2]> {
+        let mut found = SmallVec::new();
+        for start in (0..self.all.words().len()).step_by(BLOCK) {
             let mut rows = [u32::MAX; BLOCK];
             for &literal in pattern {
                 bits::and_assign(&mut rows, &self.with(literal).words()[start..]);
             }
-            !bits::is_zero(&rows)
-        })
+            if !bits::is_zero(&rows) {
+                let more = bits::ones(&rows).take(wanted - found.len());
+                found.extend(more.map(|row| start * WORD_BITS + row));
+                if found.len() == wanted {
+                    break;
+                }
+            }
+        }
+        found
     }
 
     /// The rows that give some category no value, or several.

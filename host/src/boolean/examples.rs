@@ -4,7 +4,7 @@ use learnlet_core::bits;
 use rand::Rng;
 use rand::distr::Distribution;
 use rand::seq::SliceRandom;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::{Assignments, Domain, Error, Rules};
 
@@ -86,11 +86,13 @@ impl Examples {
         self.words.chunks_exact(self.domain.row_words())
     }
 
-    /// Each row once, in a fixed order that looks random, so that the first few are typical even of
-    /// a sorted file.
-    pub(super) fn distinct(&self) -> Self {
-        let mut seen = FxHashSet::default();
-        let mut rows: Vec<&[u32]> = self.rows().filter(|&row| seen.insert(row)).collect();
+    /// Each row at most `copies` times, in a fixed order that looks random, so that the first few are
+    /// typical even of a sorted file.
+    pub(super) fn thinned(&self, copies: usize) -> Self {
+        let mut seen = FxHashMap::<&[u32], usize>::default();
+        let is_wanted =
+            |row: &_| *seen.entry(*row).and_modify(|seen| *seen += 1).or_default() < copies;
+        let mut rows: Vec<&[u32]> = self.rows().filter(is_wanted).collect();
         drop(seen);
         rows.shuffle(&mut crate::generator(0));
         Self::from_rows(&self.domain, rows)

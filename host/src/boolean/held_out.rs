@@ -25,8 +25,8 @@ const PATIENCE: f64 = 1e8;
 /// What to learn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
-    /// The widest clauses that accept [`WANTED_COVERAGE`] of the held-out rows, or else those of
-    /// width 1. They are written as terms where that is equivalent and no longer.
+    /// The widest clauses that accept [`WANTED_COVERAGE`] of the rows, when each is held out in
+    /// turn; or else those of width 1. They are written as terms where that is equivalent and no longer.
     Strictest,
     /// Clauses of up to this width.
     Clauses(usize),
@@ -56,11 +56,6 @@ impl Coverage {
         Self { rows, accepted, at_least }
     }
 
-    /// Whether there were rows, and [`WANTED_COVERAGE`] of them were accepted.
-    pub fn is_enough(&self) -> bool {
-        self.rows > 0 && self.accepted as f64 >= WANTED_COVERAGE * self.rows as f64
-    }
-
     fn is_complete(&self) -> bool {
         self.accepted == self.rows
     }
@@ -73,8 +68,15 @@ pub struct Trial {
     pub width: usize,
     /// The number of clauses up to it.
     pub clauses: usize,
-    /// How they fared.
-    pub held_out: Coverage,
+    /// The share of the rows that the clauses of all the other rows accept.
+    pub accepted: f64,
+}
+
+impl Trial {
+    /// Whether it reaches [`WANTED_COVERAGE`].
+    pub fn passes(&self) -> bool {
+        self.accepted >= WANTED_COVERAGE
+    }
 }
 
 /// What [`learn`] found.
@@ -105,9 +107,8 @@ pub fn learn(
     if examples.is_empty() {
         return Err(Error::NoExamples);
     }
-    let (rest, held_out) = examples.split(examples.len() / HELD_OUT, generator);
     let (width, learn): (usize, &dyn Fn(&Examples) -> _) = match shape {
-        Shape::Strictest => return strictest(examples, &rest, &held_out, progress),
+        Shape::Strictest => return strictest(examples, generator, progress),
         Shape::Clauses(width) => {
             (width, &move |rows| Ok((learn_clauses(rows, width, progress)?, rows.len(), true)))
         }
@@ -115,6 +116,7 @@ pub fn learn(
             learn_terms(rows, count, progress).map(|t| (t.rules, t.covered, t.exhaustive))
         }),
     };
+    let (rest, held_out) = examples.split(examples.len() / HELD_OUT, generator);
     let (trial, covered, _) = learn(&rest)?;
     let held_out = Coverage::measure(&trial, &held_out, RISK);
     // Rows that the rules accept already would teach them nothing.
@@ -125,16 +127,17 @@ pub fn learn(
     Ok(Learned { rules, width, covered, exhaustive, held_out, trials: Vec::new() })
 }
 
+/// One split would be a noisy judge of 99.5%, and a harsh one, since it learns from fewer rows.
+/// Holding out each row in turn is neither, and costs one search that asks for second witnesses.
 fn strictest(
     examples: &Examples,
-    rest: &Examples,
-    held_out: &Examples,
+    generator: &mut impl Rng,
     progress: OnProgress,
 ) -> Result<Learned, Error> {
-    let mut search = Unseen::new(rest, Missing::Value)?;
+    let mut search = Unseen::new(examples, Missing::Value, 2)?;
     let widest = search.workload().widest_within(PATIENCE).clamp(1, WIDEST);
     let mut trials: Vec<Trial> = Vec::new();
-    while search.width < widest && trials.last().is_none_or(|last| last.held_out.is_enough()) {
+    while search.width < widest && trials.last().is_none_or(Trial::passes) {
         match search.deepen(progress) {
             Err(Error::TooManyClauses { .. }) => break,
             outcome => outcome?,
@@ -142,21 +145,20 @@ fn strictest(
         if search.exhausted && !trials.is_empty() {
             break;
         }
-        let (domain, patterns) = (examples.domain().clone(), search.found.clone());
-        let clauses = Rules { domain, form: Form::Clauses, patterns };
-        // The bound must hold for whichever width is chosen.
-        let held_out = Coverage::measure(&clauses, held_out, RISK / widest as f64);
-        trials.push(Trial { width: search.width, clauses: search.found.len(), held_out });
+        let accepted = (examples.len() - search.lone_rows.count()) as f64 / examples.len() as f64;
+        trials.push(Trial { width: search.width, clauses: search.found.len(), accepted });
     }
+    let Trial { width, clauses, .. } = *trials.iter().rfind(|t| t.passes()).unwrap_or(&trials[0]);
+    search.found.truncate(clauses);
 
-    let passed = trials.iter().rfind(|trial| trial.held_out.is_enough());
-    let Trial { width, held_out, .. } = *passed.unwrap_or(&trials[0]);
-    if search.width != width || !held_out.is_complete() {
-        search = Unseen::up_to(examples, width, Missing::Value, progress)?;
-    }
+    // A bound needs rows that are independent of the rules, and must hold for any choice of width.
+    let (rest, held_out) = examples.split(examples.len() / HELD_OUT, generator);
+    let trial = learn_clauses(&rest, width, progress)?;
+    let held_out = Coverage::measure(&trial, &held_out, RISK / widest as f64);
+
     // Terms and clauses read a missing value differently, so they would not be equivalent.
     let terms = (!examples.domain().has_missing())
-        .then(|| TermSearch::new(&search, &search.examples, width, Effort::USUAL).cover_all());
+        .then(|| TermSearch::new(&search, examples, width, Effort::USUAL).cover_all());
     let rules = match terms.flatten() {
         Some(terms) if is_no_longer(&terms, search.found.size()) => terms,
         _ => search.into_clauses(),

@@ -15,6 +15,12 @@ impl Patterns {
         self.ends.push(self.literals.len().try_into().expect("the limits keep lists shorter"));
     }
 
+    /// Keeps the first `length`.
+    pub fn truncate(&mut self, length: usize) {
+        self.ends.truncate(length);
+        self.literals.truncate(self.ends.last().map_or(0, |&end| end as usize));
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }

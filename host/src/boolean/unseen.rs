@@ -8,8 +8,9 @@ use super::columns::Columns;
 use super::domain::Missing;
 use super::patterns::Patterns;
 use super::trie::Trie;
-use super::walk::{Head, Walk};
+use super::walk::{Branch, Head, Walk};
 use super::{Error, Examples, Form, Rules};
+use crate::bits::BitSet;
 use crate::{OnProgress, Progress};
 
 /// The largest width of a clause, and the largest number of terms.
@@ -32,11 +33,16 @@ pub fn learn_clauses(
 
 /// A search that has finished the levels up to `width`.
 pub(super) struct Unseen {
-    /// The distinct examples.
+    /// The examples, each at most `witnesses` times.
     pub examples: Examples,
     pub columns: Columns,
     pub missing: Missing,
+    /// How many rows to look for that show a pattern: 1, or 2 to fill `lone_rows`.
+    pub witnesses: usize,
+    /// From the shortest.
     pub found: Patterns,
+    /// The rows that alone show some pattern, which the clauses of all the other rows would reject.
+    pub lone_rows: BitSet,
     pub width: usize,
     /// Whether no further level can find anything.
     pub exhausted: bool,
@@ -47,8 +53,8 @@ pub(super) struct Unseen {
 }
 
 impl Unseen {
-    pub fn new(examples: &Examples, missing: Missing) -> Result<Self, Error> {
-        let distinct = examples.distinct();
+    pub fn new(examples: &Examples, missing: Missing, witnesses: usize) -> Result<Self, Error> {
+        let distinct = examples.thinned(witnesses);
         let columns = Columns::new(&distinct);
         if let Some(invalid) = columns.invalid(examples.domain()).first() {
             let index = examples.rows().position(|row| row == distinct.row(invalid));
@@ -59,7 +65,9 @@ impl Unseen {
             examples: distinct,
             columns,
             missing,
+            witnesses,
             found: Patterns::default(),
+            lone_rows: BitSet::new(),
             width: 0,
             exhausted: false,
             trie: Trie::new(),
@@ -74,7 +82,7 @@ impl Unseen {
         missing: Missing,
         progress: OnProgress,
     ) -> Result<Self, Error> {
-        let mut search = Self::new(examples, missing)?;
+        let mut search = Self::new(examples, missing, 1)?;
         search.workload().check(width)?;
         while search.width < width && !search.exhausted {
             search.deepen(progress)?;
@@ -107,12 +115,15 @@ impl Unseen {
             progress(Progress { unit: "branches", done: done.fetch_add(1, Relaxed) + 1, total });
             branch
         });
-        let branches: Vec<Option<Patterns>> = branches.collect();
+        let branches: Vec<Option<Branch>> = branches.collect();
         if clauses.into_inner() > MAX_CLAUSES {
             return Err(Error::TooManyClauses { width });
         }
         self.exhausted = branches.iter().all(Option::is_none);
-        branches.into_iter().flatten().for_each(|branch| self.found.extend(branch.iter()));
+        for Branch { unseen, lone_rows } in branches.into_iter().flatten() {
+            self.found.extend(unseen.iter());
+            self.lone_rows |= &lone_rows;
+        }
         self.width = width;
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! One level of the search for unseen patterns: a depth-first walk over their starts.
 //!
-//! At a start that lacks only the last literal, the rows that show it are struck from the literals
-//! that could follow. A handful of rows usually witness all of them, so a level costs little more
-//! for a million rows than for a thousand.
+//! At a start that lacks only the last literal, each literal that could follow needs a witness. The
+//! first few hundred rows nearly always have one, so a level costs little more for a million rows
+//! than for a thousand.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -17,7 +17,10 @@ use super::{Domain, Literal, Variable};
 use crate::bits::BitSet;
 
 const HEAD_WORDS: usize = 64;
-/// The number of rows that are struck before the literals left over are looked up one by one.
+/// The part of the head that is tried first: a cache line.
+const GLANCE_WORDS: usize = 16;
+/// With more words of literals than this, it pays to strike off those of `STRIKES` whole rows first.
+const NARROW_WORDS: usize = 4;
 const STRIKES: usize = 32;
 
 /// A set of the head's rows.
@@ -50,6 +53,14 @@ impl Head {
     }
 }
 
+/// What a walk finds.
+#[derive(Default)]
+pub struct Branch {
+    pub unseen: Patterns,
+    /// The rows that alone show some pattern, if the search looks for second witnesses.
+    pub lone_rows: BitSet,
+}
+
 /// A walk below one first literal.
 pub struct Walk<'a> {
     search: &'a Unseen,
@@ -61,7 +72,7 @@ pub struct Walk<'a> {
     /// The nodes of the trie whose literals are all in `start`.
     inside: Vec<Node>,
     /// `None` until some start is long enough.
-    found: Option<Patterns>,
+    found: Option<Branch>,
 }
 
 impl<'a> Walk<'a> {
@@ -78,15 +89,15 @@ impl<'a> Walk<'a> {
         self.open_at_root().iter().map(|index| Some(Literal::from_index(index))).collect()
     }
 
-    /// The branch's unseen patterns, or `None` if it has nothing of this width to try.
-    pub fn run(mut self, first: Option<Literal>) -> Option<Patterns> {
+    /// What the branch holds, or `None` if it has nothing of this width to try.
+    pub fn run(mut self, first: Option<Literal>) -> Option<Branch> {
         let mut open = self.open_at_root();
-        let mut deeper = vec![0; open.words().len() * self.width];
+        let mut deeper = vec![0; open.words().len() * (self.width + 1)];
         let mut rows = [0; HEAD_WORDS];
         bits::copy(&mut rows, self.search.columns.all().words());
         match first {
             Some(first) => self.extend(first, open.words(), &rows, &mut deeper),
-            None => self.finish(open.words_mut(), &rows),
+            None => self.finish(open.words_mut(), &rows, &mut deeper),
         }
         self.found
     }
@@ -128,7 +139,7 @@ impl<'a> Walk<'a> {
             bits::and_assign(&mut rows, &head.columns[literal.index()]);
             self.start.push(literal);
             if self.start.len() + 1 == self.width {
-                self.finish(next, &rows);
+                self.finish(next, &rows, deeper);
             } else {
                 for index in bits::ones(next) {
                     self.extend(Literal::from_index(index), next, &rows, deeper);
@@ -139,31 +150,58 @@ impl<'a> Walk<'a> {
         self.inside.truncate(outer);
     }
 
-    /// Finds the literals of `open` that no row shows together with the start.
+    /// Finds the literals of `open` that too few rows show together with the start.
     #[inline]
-    fn finish(&mut self, open: &mut [u32], rows: &HeadRows) {
-        let Unseen { head, columns, .. } = self.search;
-        let found = self.found.get_or_insert_default();
-        for row in bits::ones(rows).take(STRIKES) {
-            let shown = bits::row(&head.rows, open.len(), row);
-            let left = open.iter_mut().zip(shown).fold(0, |left, (open, shown)| {
-                *open &= !shown;
-                left | *open
-            });
-            if left == 0 {
-                return;
-            }
+    fn finish(&mut self, open: &mut [u32], rows: &HeadRows, deeper: &mut [u32]) {
+        if open.len() > NARROW_WORDS {
+            self.strike(open, rows, &mut deeper[..open.len()]);
         }
-        let before = found.len();
-        for last in bits::ones(open).filter(|&last| !bits::intersects(rows, &head.columns[last])) {
+        let Unseen { ref head, ref columns, witnesses, .. } = *self.search;
+        let found = self.found.get_or_insert_default();
+        let before = found.unseen.len();
+        for last in bits::ones(open) {
+            let column = &head.columns[last];
+            if surely_share::<GLANCE_WORDS>(rows, column, witnesses)
+                || surely_share::<HEAD_WORDS>(rows, column, witnesses)
+            {
+                continue;
+            }
             self.start.push(Literal::from_index(last));
-            if !columns.any_from(HEAD_WORDS, &self.start) {
-                found.push(&self.start);
+            match columns.witnesses(&self.start, witnesses)[..] {
+                [] => found.unseen.push(&self.start),
+                [row] if witnesses > 1 => found.lone_rows.insert(row),
+                _ => (),
             }
             self.start.pop();
         }
-        if found.len() > before {
-            self.clauses.fetch_add(found.len() - before, Relaxed);
+        if found.unseen.len() > before {
+            self.clauses.fetch_add(found.unseen.len() - before, Relaxed);
         }
     }
+
+    /// Removes from `open` the literals that the first of `rows` witness often enough.
+    fn strike(&self, open: &mut [u32], rows: &HeadRows, spared: &mut [u32]) {
+        // `spared` holds the literals that stay open after their next witness.
+        bits::copy(spared, if self.search.witnesses > 1 { open } else { &[] });
+        for row in bits::ones(rows).take(STRIKES) {
+            let shown = bits::row(&self.search.head.rows, open.len(), row);
+            let mut left = 0;
+            for ((open, spared), shown) in open.iter_mut().zip(&mut *spared).zip(shown) {
+                *open &= *spared | !shown;
+                *spared &= !shown;
+                left |= *open;
+            }
+            if left == 0 {
+                break;
+            }
+        }
+    }
+}
+
+/// True only if the first `WORDS` words have 1 or 2 `witnesses` in common. Two in the same place of
+/// their words count as one, which spares a population count.
+#[inline(always)]
+fn surely_share<const WORDS: usize>(left: &HeadRows, right: &HeadRows, witnesses: usize) -> bool {
+    let common = (0..WORDS).fold(0, |common, word| common | left[word] & right[word]);
+    common & common.wrapping_sub(witnesses as u32 - 1) != 0
 }

@@ -7,6 +7,10 @@ use super::MAX_VALUES;
 
 /// A code that stands for the next entry of `Cells::large`.
 const LARGE: u8 = u8::MAX;
+/// An entry of `Cells::large` that stands for the next spilled cell.
+const SPILLED: u32 = u32::MAX;
+/// With more spellings than this, a column is no category, however they pair up.
+const MOST_SPELLINGS: usize = 8 * MAX_VALUES;
 
 /// How often, and where first, a column shows one spelling.
 #[derive(Clone, Copy)]
@@ -22,14 +26,22 @@ pub struct Cells {
     short: [u8; 128],
     codes: Vec<u8>,
     large: Vec<u32>,
-    /// The number of spellings that no status word has.
-    texts: usize,
+    /// The cells with further spellings, which only status words can be, and need no counting.
+    spill: String,
+    /// The length and the line of each.
+    spilled: Vec<(u32, u64)>,
 }
 
 impl Cells {
     pub fn new() -> Self {
-        let (spellings, short) = (IndexMap::default(), [LARGE; 128]);
-        Self { spellings, short, codes: Vec::new(), large: Vec::new(), texts: 0 }
+        Self {
+            spellings: IndexMap::default(),
+            short: [LARGE; 128],
+            codes: Vec::new(),
+            large: Vec::new(),
+            spill: String::new(),
+            spilled: Vec::new(),
+        }
     }
 
     #[inline]
@@ -40,15 +52,17 @@ impl Cells {
             self.spellings[usize::from(code)].count += 1;
             return self.codes.push(code);
         }
-        if !self.is_overrun() {
-            self.push_long(cell, line);
-        }
+        self.push_long(cell, line);
     }
 
     fn push_long(&mut self, cell: &str, first_line: u64) {
+        if self.spellings.len() >= MOST_SPELLINGS {
+            self.spill.push_str(cell);
+            self.spilled.push((cell.len() as u32, first_line));
+            self.large.push(SPILLED);
+            return self.codes.push(LARGE);
+        }
         let index = self.spellings.get_index_of(cell).unwrap_or_else(|| {
-            let is_digit = |byte: u8| byte.is_ascii_hexdigit() || b"xX_".contains(&byte);
-            self.texts += usize::from(!cell.bytes().all(is_digit));
             self.spellings.insert_full(cell.into(), Uses { count: 0, first_line }).0
         });
         self.spellings[index].count += 1;
@@ -61,22 +75,28 @@ impl Cells {
         }
     }
 
-    /// Whether it can be neither a category nor a word, so that its later cells are not kept.
-    pub fn is_overrun(&self) -> bool {
-        self.texts > 2 * MAX_VALUES
-    }
-
-    /// Each spelling, in the order of its first use.
+    /// Each spelling, in the order of its first use, up to far more than a category can have.
     pub fn spellings(&self) -> impl Iterator<Item = (&str, Uses)> + Clone {
         self.spellings.iter().map(|(spelling, &uses)| (&**spelling, uses))
     }
 
+    /// The cells that came after the last of [`spellings`](Self::spellings).
+    pub fn spilled(&self) -> impl Iterator<Item = (&str, Uses)> + Clone {
+        self.spilled.iter().scan(self.spill.as_str(), |rest, &(length, first_line)| {
+            let cell;
+            (cell, *rest) = rest.split_at(length as usize);
+            Some((cell, Uses { count: 1, first_line }))
+        })
+    }
+
     /// The cells, from the first row.
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        let mut large = self.large.iter();
+        let (mut large, mut spilled) = (self.large.iter(), self.spilled());
         self.codes.iter().filter_map(move |&code| {
-            let index = if code == LARGE { *large.next()? as usize } else { code.into() };
-            self.spellings.get_index(index).map(|(spelling, _)| &**spelling)
+            match if code == LARGE { *large.next()? } else { code.into() } {
+                SPILLED => spilled.next().map(|(cell, _)| cell),
+                index => self.spellings.get_index(index as usize).map(|(cell, _)| &**cell),
+            }
         })
     }
 }

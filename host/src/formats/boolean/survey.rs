@@ -77,11 +77,12 @@ pub fn survey(
     if may_omit && column.kind == Kind::Time && is_clock(&spellings, rows) {
         return Ok(Err(Reason::Clock));
     }
-    if wish != Wish::Category && !cells.is_overrun() {
+    if wish != Wish::Category {
         let words =
             present.iter().copied().filter(|(cell, _)| !table::is_missing(cell)).collect_vec();
         if let Some(notation) = notation(&words, wish == Wish::Word) {
-            return word_values(&column.name, &words, notation).map(Ok);
+            let later = cells.spilled().filter(|(cell, _)| !table::is_missing(cell));
+            return word_values(&column.name, words.into_iter().chain(later), notation).map(Ok);
         }
     }
 
@@ -134,9 +135,9 @@ fn notation(cells: &[(&str, Uses)], insists: bool) -> Option<Notation> {
     }
 }
 
-fn word_values(
+fn word_values<'a>(
     column: &str,
-    cells: &[(&str, Uses)],
+    cells: impl Iterator<Item = (&'a str, Uses)>,
     notation: Notation,
 ) -> Result<Values, Problem> {
     let (mut shortest, mut longest) = (usize::MAX, 0);

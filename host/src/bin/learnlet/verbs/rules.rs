@@ -91,7 +91,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     });
     let learned = learned.with_context(|| table.name().to_owned())?;
     let rows = examples.len();
-    let warning = warning(&learned, shape, rows);
+    let warning = warning(&learned, rows);
     let Learned { rules, width, covered, exhaustive, held_out, trials } = learned;
     let rules = NamedRules::new(schema, rules);
     args.save.write(|| Ok(rules.model().clone()))?;
@@ -111,21 +111,24 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
 }
 
 /// What the user must know before relying on the rules.
-fn warning(learned: &Learned, shape: Shape, rows: usize) -> Option<String> {
+fn warning(learned: &Learned, rows: usize) -> Option<String> {
     let Learned { width, covered, .. } = *learned;
     if covered < rows {
-        let best = if learned.exhaustive { "best" } else { "best found within the search's limit" };
+        let best = match learned.exhaustive {
+            true => "the best safe terms",
+            false => "the best safe terms that were found before the search's limit",
+        };
         let missing = match learned.rules.domain().has_missing() {
             true => " A missing value satisfies no condition, which may be the cause too.",
             false => "",
         };
         return Some(format!(
             "The terms cover only {covered} of the {rows} rows: either the data is no {width}-term \
-             DNF, or the rows are too few.{missing}\nThese are the {best} of the safe terms. \
+             DNF, or the rows are too few.{missing}\nThese are {best}. \
              Clauses (--width, or neither option) accept every row."
         ));
     }
-    (shape == Shape::Strictest && !learned.held_out.is_enough()).then(|| {
+    learned.trials.first().filter(|loosest| !loosest.passes()).map(|_| {
         format!(
             "The rows are too few for any width to accept {}% of held-out ones. These are the \
              loosest rules, of width 1.",
@@ -138,27 +141,34 @@ impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "Rows: {}. Columns: {}.", self.rows, self.rules.schema().summary())?;
         write!(f, "{}", self.rules.listing(CLAUSE_LINES))?;
-        let Coverage { rows, accepted, at_least } = self.held_out;
-        if rows > 0 && !self.trials.is_empty() {
-            let misses = self.trials.iter().map(|Trial { width, held_out, .. }| {
-                format!("{} at width {width}", held_out.rows - held_out.accepted)
-            });
+        if !self.trials.is_empty() {
+            let shares = self
+                .trials
+                .iter()
+                .map(|trial| format!("{}% at {}", percent(trial.accepted), trial.width));
             writeln!(
                 f,
-                "Chose width {}. Held-out rows rejected: {}.",
+                "Chose width {}. Rows accepted when each is held out: {}.",
                 self.width,
-                misses.format(", ")
+                shares.format(", ")
             )?;
         }
-        if rows > 0 {
-            // A lower bound is rounded down.
-            let percent = (1e4 * at_least).floor() / 100.0;
+        if let Coverage { rows: rows @ 1.., accepted, at_least } = self.held_out {
             writeln!(
                 f,
-                "Accepted {accepted} of {rows} held-out rows: at least {percent}% of such rows, with \
-                 95% confidence."
+                "Learned without {rows} of the rows, the rules accept {accepted} of those."
+            )?;
+            writeln!(
+                f,
+                "With 95% confidence, they accept at least {}% of such rows.",
+                percent(at_least)
             )?;
         }
         self.warning.iter().try_for_each(|warning| writeln!(f, "{warning}"))
     }
+}
+
+/// Rounded down, so that it never promises too much.
+fn percent(share: f64) -> f64 {
+    (1e4 * share + 1e-9).floor() / 100.0
 }
