@@ -5,6 +5,7 @@ pub mod bits;
 pub mod boolean;
 pub mod density;
 pub mod detector;
+pub mod field;
 pub mod formats;
 pub mod oracle;
 mod progress;
