@@ -77,6 +77,7 @@ fn every_spelling_of_a_table_gives_the_same_numbers() {
 fn tables_without_a_header_keep_their_first_row() {
     for (text, columns) in [
         ("1.5\n2\n", vec![vec![1.5, 2.0]]),
+        ("１．５\n2\n", vec![vec![1.5, 2.0]]),
         ("1,5\n2\n", vec![vec![1.5, 2.0]]),
         ("1,5\n2,05\n", vec![vec![1.5, 2.05]]),
         ("1,5\n2,-5\n", vec![vec![1.0, 2.0], vec![5.0, -5.0]]),
@@ -123,6 +124,7 @@ fn faults_are_named_with_their_place() {
         ("a,b\n1,5,2,5\n", "log, line 2: expected 2 cells, found 4"),
         ("a,b\n1,2\n3\n", "log, line 3: expected 2 cells, found 1"),
         ("a,b\n1,about 2\n3,4\n5,6\n", "log, line 2: \"about 2\" in column \"b\" is not a number"),
+        ("a\nabout 2.5\n3\n4\n", "log, line 2: \"about 2.5\" in column \"a\""),
         ("a,b\n1,2\n3,\"4\n5,6\n", "log, line 3: a quote opens"),
         ("a\0,\0b\0\n", "log, line 1: this is not UTF-8"),
         (&long, "log, line 1: the line is longer"),

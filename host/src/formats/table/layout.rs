@@ -1,5 +1,7 @@
 //! Where a table's header and rows begin, and what its columns are.
 
+use itertools::Itertools;
+
 use super::head::{Cut, Head};
 use super::lines::Lines;
 use super::number::Mark;
@@ -30,8 +32,11 @@ impl Layout {
         };
         let first = match (header, options.header) {
             (Some(index), _) => {
-                let units =
-                    head.lines.get(index + 1).is_some_and(|line| is_units(line.cut(separator)));
+                let below = head.lines[index + 1..].iter().map(|line| line.cut(separator));
+                let units = below
+                    .tuple_windows()
+                    .next()
+                    .is_some_and(|(second, third)| is_units(second) && third.has(Kind::Number));
                 index + 1 + usize::from(units)
             }
             (None, Some(_)) => 0,
@@ -104,6 +109,10 @@ fn header_above(
     let joins = |&index: &usize| is_label(index) && !head.lines[index + 1].after_blank;
     let first = (top..last).rev().take_while(joins).last().unwrap_or(last);
     let last = if first < last && is_units(cut(last)) { last - 1 } else { last };
+    // `about 2.5` is a spoilt reading under the header, not the header under a title.
+    let is_reading = |word: &str| word.contains('.') && Kind::of(word) == Kind::Number;
+    let is_spoilt = cut(last).cells.iter().any(|cell| cell.split(' ').any(is_reading));
+    let last = if first < last && is_spoilt { last - 1 } else { last };
     // Titles and `key,value` lines are as wide as a narrow table; above a wide one they have gaps.
     let fullest = (first..=last).rev().max_by_key(|&index| filled(cut(index)));
     Ok(if row.width() > 2 { fullest } else { Some(last) })

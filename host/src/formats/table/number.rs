@@ -17,6 +17,12 @@ pub enum Spelling {
 impl Spelling {
     /// Reads a trimmed cell. NaN is no number.
     pub fn of(cell: &str) -> Option<Self> {
+        // An East Asian keyboard types digits and marks at full width.
+        let narrow =
+            |c: char| ('！'..='～').contains(&c).then(|| char::from((c as u32 - 0xFEE0) as u8));
+        if cell.chars().any(|c| narrow(c).is_some()) {
+            return Self::of(&cell.chars().map(|c| narrow(c).unwrap_or(c)).collect::<String>());
+        }
         if !cell.contains(['.', ',']) {
             return parse(cell, Decimal::Point).map(Self::Plain);
         }
