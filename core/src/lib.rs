@@ -7,5 +7,6 @@ pub mod bits;
 pub mod boolean;
 pub mod density;
 pub mod field;
+pub mod flash;
 pub mod model;
 pub mod storage;

@@ -2,12 +2,14 @@
 
 use core::ffi::CStr;
 use core::mem::MaybeUninit;
+use core::ops::Range;
 
 use semihosting::fs::File;
 use semihosting::io::Read;
 use semihosting::sys::arm_compat::sys_get_cmdline_uninit;
 
 const LONGEST_ARGUMENT: usize = 512;
+const LONGEST_LINE: usize = 512;
 
 /// Ends the program, and QEMU with it.
 pub fn exit(code: i32) -> ! {
@@ -21,6 +23,35 @@ pub fn with_argument<T>(read: impl FnOnce(&str) -> T) -> T {
     let line = defmt::unwrap!(sys_get_cmdline_uninit(&mut buffer).ok(), "the argument is too long");
     let line = defmt::unwrap!(str::from_utf8(line).ok(), "the argument is not UTF-8");
     read(line.split_once(' ').map_or("", |(_program, argument)| argument))
+}
+
+/// A text file of the host, read a line at a time.
+pub struct Lines {
+    input: Input,
+    buffer: [u8; LONGEST_LINE],
+    unread: Range<usize>,
+}
+
+impl Lines {
+    /// Opens a file, or ends the program with a message.
+    pub fn open(path: &str) -> Self {
+        Self { input: Input::open(path), buffer: [0; LONGEST_LINE], unread: 0..0 }
+    }
+
+    /// The next line, without its end.
+    pub fn read(&mut self) -> Option<&str> {
+        let length = |bytes: &[u8]| bytes.iter().position(|&byte| byte == b'\n');
+        if length(&self.buffer[self.unread.clone()]).is_none() {
+            let kept = self.unread.len();
+            self.buffer.copy_within(self.unread.clone(), 0);
+            self.unread = 0..kept + self.input.read(&mut self.buffer[kept..]).len();
+        }
+        let unread = Some(&self.buffer[self.unread.clone()]).filter(|unread| !unread.is_empty())?;
+        let line = &unread[..length(unread).unwrap_or(unread.len())];
+        defmt::assert!(line.len() < LONGEST_LINE, "a line is too long");
+        self.unread.start = self.unread.end.min(self.unread.start + line.len() + 1);
+        Some(defmt::unwrap!(str::from_utf8(line.trim_ascii_end()).ok(), "a line is not UTF-8"))
+    }
 }
 
 /// A file of the host, read from start to end.

@@ -8,6 +8,7 @@
 pub mod board;
 pub mod host;
 pub mod measure;
+pub mod sensor;
 
 use defmt_semihosting as _;
 

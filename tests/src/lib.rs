@@ -1,6 +1,7 @@
 //! What the end-to-end tests share.
 
 pub mod firmware;
+pub mod link;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;

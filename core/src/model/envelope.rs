@@ -99,7 +99,7 @@ pub fn seal(
     Ok(whole)
 }
 
-fn checksum(words: &[u32]) -> u32 {
+pub(crate) fn checksum(words: &[u32]) -> u32 {
     CRC.checksum(bytemuck::must_cast_slice(words))
 }
 

@@ -25,6 +25,7 @@ mod envelope;
 mod error;
 mod kind;
 
+pub(crate) use envelope::checksum;
 pub use envelope::{HEADER_WORDS, Model, VERSION, seal, size_in_words};
 pub use error::Error;
 pub use kind::Kind;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use learnlet_core::flash;
 use learnlet_core::model::{self, Kind, Model};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -44,10 +45,14 @@ impl ModelFile {
         Self { kind, body, labels }
     }
 
-    /// Parses a stored model.
+    /// Parses a stored model, or finds the newest in a dump of a device's flash store.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, model::Error> {
-        let words: Vec<u32> = bytes.as_chunks().0.iter().map(|&w| u32::from_le_bytes(w)).collect();
-        let Model { kind, body, labels } = Model::from_words(&words)?;
+        let mut words: Vec<u32> =
+            bytes.as_chunks().0.iter().map(|&w| u32::from_le_bytes(w)).collect();
+        let Model { kind, body, labels } = match Model::from_words(&words) {
+            Err(model::Error::NotAModel) => Model::from_words(flash::recover(bytes, &mut words)?)?,
+            opened => opened?,
+        };
         Ok(Self { kind, body: body.to_vec(), labels: labels.to_vec() })
     }
 

@@ -1,0 +1,81 @@
+//! Links chosen functions of an archive on their own, to see what they take and what they need.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use object::{Object, ObjectSection, ObjectSymbol, SectionKind};
+
+use crate::firmware::{Board, cargo, succeed};
+use crate::root;
+
+/// Some functions with everything that they call, the compiler's own routines included.
+pub struct Image {
+    /// The bytes of code and constants.
+    pub flash: u64,
+    /// The name of every symbol.
+    pub symbols: Vec<String>,
+}
+
+impl Image {
+    /// Links `functions`, or returns what the linker said.
+    pub fn link(archive: &Path, functions: &[impl AsRef<str>]) -> Result<Self, String> {
+        static LINKER: LazyLock<PathBuf> = LazyLock::new(|| {
+            let libraries = succeed(Command::new("rustc").args(["--print", "target-libdir"]));
+            Path::new(libraries.trim()).with_file_name("bin").join("rust-lld")
+        });
+        let folder = tempfile::tempdir().expect("there is a temporary folder");
+        let path = folder.path().join("image");
+        let mut linker = Command::new(&*LINKER);
+        linker.args(["-flavor", "gnu", "--gc-sections", "--entry", functions[0].as_ref()]);
+        linker.args(functions.iter().map(|function| format!("--undefined={}", function.as_ref())));
+        let done = linker.arg(archive).arg("-o").arg(&path).output().expect("the linker starts");
+        if !done.status.success() {
+            return Err(String::from_utf8_lossy(&done.stderr).into_owned());
+        }
+        let image = Self::read(&path);
+        for function in functions.iter().map(AsRef::as_ref) {
+            assert!(image.symbols.iter().any(|name| name == function), "there is no {function}");
+        }
+        Ok(image)
+    }
+
+    /// Reads a linked ELF file.
+    pub fn read(path: &Path) -> Self {
+        let bytes = std::fs::read(path).expect("the file was written");
+        let elf = object::File::parse(&*bytes).expect("it is an ELF file");
+        let in_flash = elf.sections().filter(|section| {
+            use SectionKind::*;
+            matches!(section.kind(), Text | ReadOnlyData | ReadOnlyString | Data)
+        });
+        let defined = elf.symbols().filter(|symbol| !symbol.is_undefined());
+        Self {
+            flash: in_flash.map(|section| section.size()).sum(),
+            symbols: defined.filter_map(|symbol| Some(symbol.name().ok()?.into())).collect(),
+        }
+    }
+
+    /// The routines that do floating-point arithmetic in software.
+    pub fn soft_float(&self) -> Vec<&String> {
+        let is_float = |name: &&String| {
+            let arm = name.strip_prefix("__aeabi_").is_some_and(|rest| {
+                rest.contains("2f") || rest.contains("2d") || rest.starts_with(['f', 'd'])
+            });
+            arm || name.contains("compiler_builtins5float")
+        };
+        self.symbols.iter().filter(is_float).collect()
+    }
+}
+
+/// Builds the archive of `firmware-example/measure/probes`.
+pub fn probes(board: Board) -> PathBuf {
+    succeed(cargo("firmware-example").args([
+        "build",
+        "--release",
+        "-p",
+        "probes",
+        "--target",
+        board.target(),
+    ]));
+    root().join("firmware-example/target").join(board.target()).join("release/libprobes.a")
+}
