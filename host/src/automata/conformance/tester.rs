@@ -1,0 +1,101 @@
+//! Testing as an equivalence oracle.
+
+use std::fmt;
+
+use rand::Rng;
+use rand::seq::SliceRandom;
+use serde::Serialize;
+
+use super::random::RandomTests;
+use super::{Method, Suite};
+use crate::automata::transducer::Machine;
+use crate::automata::{Equivalence, Error, Membership, StateId, Symbol, Word};
+
+/// What a hypothesis has passed. That is evidence, and no proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Tested {
+    /// How the tests identified states.
+    pub method: Method,
+    /// How many tests it passed.
+    pub tests: u64,
+    /// How many inputs those had.
+    pub symbols: u64,
+    /// If it passed a whole suite: a system that differs from it has more states than this.
+    pub complete_up_to_states: Option<usize>,
+}
+
+impl fmt::Display for Tested {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { method, tests, symbols, complete_up_to_states } = self;
+        write!(f, "passed {tests} {method} tests of {symbols} inputs in all")?;
+        complete_up_to_states.map_or(Ok(()), |states| {
+            write!(f, "; a system that differs from it has more than {states} states")
+        })
+    }
+}
+
+/// An equivalence oracle that runs random tests, if it is to, and then a complete suite.
+#[derive(Clone, Debug)]
+pub struct Tester<R> {
+    extra_states: usize,
+    effort: f64,
+    generator: R,
+    tested: Tested,
+}
+
+impl<R: Rng> Tester<R> {
+    /// A tester with the method's defaults: for hybrid ADS an effort of 1 and one extra state,
+    /// and for the others no random tests and two extra states.
+    pub fn new(method: Method, generator: R) -> Self {
+        let (effort, extra_states) = if method == Method::HybridAds { (1.0, 1) } else { (0.0, 2) };
+        let tested = Tested { method, tests: 0, symbols: 0, complete_up_to_states: None };
+        Self { extra_states, effort, generator, tested }
+    }
+
+    /// Makes the suite complete for systems with this many more states than the hypothesis.
+    pub fn with_extra_states(self, extra_states: usize) -> Self {
+        Self { extra_states, ..self }
+    }
+
+    /// Scales the random testing. At an effort of 1, a hypothesis with n states and k inputs must
+    /// pass 2,000 + 60 n k min(n, 20) inputs: the faults of larger systems lie deeper.
+    pub fn with_effort(self, effort: f64) -> Self {
+        Self { effort, ..self }
+    }
+
+    /// What the last hypothesis has passed.
+    pub fn tested(&self) -> Tested {
+        self.tested
+    }
+}
+
+impl<R: Rng, M: Membership<Answer = Word> + ?Sized> Equivalence<Machine, M> for Tester<R> {
+    type Instance = Word;
+    type Error = Error<M::Error>;
+
+    fn counterexample(&mut self, hypothesis: &Machine, system: &mut M) -> Result<Option<Word>, Self::Error> {
+        let tested = &mut self.tested;
+        *tested = Tested { tests: 0, symbols: 0, complete_up_to_states: None, ..*tested };
+        let mut order: Word = Symbol::all(hypothesis.inputs()).collect();
+        order.shuffle(&mut self.generator);
+        let suite = Suite::with_order(hypothesis, tested.method, &order);
+
+        let (states, inputs) = (suite.machine.states(), hypothesis.inputs());
+        let mut left = self.effort * (2000 + 60 * states * inputs * states.min(20)) as f64;
+        let random = RandomTests::new(&suite, &mut self.generator).take_while(|test| {
+            left -= test.len() as f64;
+            left >= 0.0
+        });
+        for test in random.chain(suite.tests(self.extra_states)) {
+            let outputs = system.query(&test).map_err(Error::System)?;
+            let expected = hypothesis.outputs(StateId::START, &test);
+            if let Some(place) = expected.zip(outputs).position(|(expected, seen)| expected != seen) {
+                return Ok(Some(test[..place + usize::from(!hypothesis.is_moore())].to_vec()));
+            }
+            tested.tests += 1;
+            tested.symbols += test.len() as u64;
+        }
+        tested.complete_up_to_states = Some(states.saturating_add(self.extra_states));
+        Ok(None)
+    }
+}

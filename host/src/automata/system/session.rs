@@ -1,0 +1,286 @@
+//! Asking a system as little as possible.
+
+use std::ops::ControlFlow;
+
+use super::error::describe;
+use super::memory::{Memory, Rivals, Verdict};
+use super::tree::Node;
+use super::{Entry, Error, Journal, System};
+use crate::automata::{self, Alphabet, Cost, Membership, Run, Statistics, Symbol, Word};
+
+/// How often one word is tried before the system is given up as too flaky.
+const MAX_ATTEMPTS: usize = 1000;
+/// The tree of answers is dropped when it has grown by this much, to bound a long test's memory.
+const MAX_REMEMBERED_BYTES: usize = 256 << 20;
+
+/// The most that may reach a system.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Budget {
+    /// Resets.
+    pub queries: Option<u64>,
+    /// Inputs.
+    pub symbols: Option<u64>,
+}
+
+/// A system behind a cache, a counter, a vote on conflicts, a budget and perhaps a journal.
+///
+/// Nothing reaches the system until an unknown answer is needed, and it is only reset when it
+/// cannot get to the word in question from where it stands.
+pub struct Session<'a> {
+    system: Box<dyn System + 'a>,
+    inputs: Alphabet,
+    outputs: Alphabet,
+    moore: bool,
+    memory: Memory,
+    /// The size of the memory that the journal filled.
+    recalled_bytes: usize,
+    journal: Option<Box<dyn Journal + 'a>>,
+    budget: Budget,
+    watcher: Box<dyn FnMut(Cost) -> ControlFlow<()> + 'a>,
+    cost: Cost,
+    /// The word that the caller has stepped through, and its node if there has been a step.
+    asked: (Word, Option<Node>),
+    /// The word that the system has taken since its reset, and its node if that is certain.
+    live: (Word, Option<Node>),
+}
+
+impl<'a> Session<'a> {
+    /// A session with a system that answers each input, and whose answer to a reset is ignored.
+    pub fn mealy(system: impl System + 'a) -> Self {
+        let inputs = system.inputs().clone();
+        Self {
+            memory: Memory::new(inputs.len()),
+            outputs: system.outputs(),
+            system: Box::new(system),
+            inputs,
+            moore: false,
+            recalled_bytes: 0,
+            journal: None,
+            budget: Budget::default(),
+            watcher: Box::new(|_| ControlFlow::Continue(())),
+            cost: Cost::default(),
+            asked: Default::default(),
+            live: Default::default(),
+        }
+    }
+
+    /// A session with a system that shows an output in each state, the first included.
+    pub fn moore(system: impl System + 'a) -> Self {
+        Self { moore: true, ..Self::mealy(system) }
+    }
+
+    /// Limits what may reach the system. Answers from a journal are free.
+    pub fn with_budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Shows the cost to `watcher` as the work goes on. It may interrupt the work.
+    pub fn with_watcher(self, watcher: impl FnMut(Cost) -> ControlFlow<()> + 'a) -> Self {
+        Self { watcher: Box::new(watcher), ..self }
+    }
+
+    /// Takes in the answers that a journal holds, and adds each new one to it.
+    pub fn with_journal(mut self, mut journal: impl Journal + 'a) -> Result<Self, Error> {
+        let mut at = None;
+        journal.recall(&mut |Entry { input, output }| {
+            if let Some(step) = input.map_or(Some(None), |input| at.map(|at| Some((at, input)))) {
+                let output = self.number(step.is_none(), output)?;
+                let (node, verdict) = self.memory.observe(step, output);
+                at = matches!(verdict, Verdict::Agreed).then_some(node);
+            }
+            Ok(())
+        })?;
+        self.memory.revised = false;
+        self.recalled_bytes = self.memory.tree.bytes();
+        Ok(Self { journal: Some(Box::new(journal)), ..self })
+    }
+
+    /// The system's inputs.
+    pub fn inputs(&self) -> &Alphabet {
+        &self.inputs
+    }
+
+    /// The outputs that have been seen so far.
+    pub fn outputs(&self) -> &Alphabet {
+        &self.outputs
+    }
+
+    /// How many answers have conflicted with earlier ones.
+    pub fn conflicts(&self) -> u64 {
+        self.memory.conflicts
+    }
+
+    /// Repeats `learn` until it ends for another reason than [`Error::Revised`].
+    ///
+    /// It should start from scratch each time, with the same seed: then all that it asks up to
+    /// the revised answer comes from the cache.
+    pub fn until_settled<T>(
+        &mut self,
+        mut learn: impl FnMut(&mut Self) -> (T, Run<Error>),
+    ) -> (T, Run<Error>) {
+        let mut earlier = Statistics::default();
+        loop {
+            let (learned, mut run) = learn(self);
+            run.statistics.learning = run.statistics.learning + earlier.learning;
+            run.statistics.testing = run.statistics.testing + earlier.testing;
+            if !matches!(run.stopped, Some(automata::Error::System(Error::Revised))) {
+                return (learned, run);
+            }
+            earlier = run.statistics;
+        }
+    }
+
+    /// Begins a new word. Gives the first output, if this is a Moore session.
+    pub fn restart(&mut self) -> Result<Option<Symbol>, Error> {
+        self.watch()?;
+        if self.memory.tree.bytes().saturating_sub(self.recalled_bytes) > MAX_REMEMBERED_BYTES {
+            self.memory.clear(self.inputs.len());
+            (self.recalled_bytes, self.live.1) = (0, None);
+        }
+        self.asked.0.clear();
+        self.asked.1 = Some(Node::ROOT);
+        self.moore.then(|| self.settle(Some(Node::ROOT))).transpose()
+    }
+
+    /// Adds an input to the word, and gives its output.
+    #[inline]
+    pub fn step(&mut self, input: Symbol) -> Result<Symbol, Error> {
+        if input.index() >= self.inputs.len() {
+            return Err(Error::Other(format!("there is no input number {}", input.0).into()));
+        }
+        self.asked.0.push(input);
+        self.settle(self.asked.1.and_then(|node| self.memory.tree.child(node, input)))
+    }
+
+    /// The output after the asked word, whose node is `known` or else missing.
+    #[inline]
+    fn settle(&mut self, known: Option<Node>) -> Result<Symbol, Error> {
+        let node = match known.filter(|&node| self.memory.is_settled(node)) {
+            Some(node) => node,
+            None => {
+                let word = std::mem::take(&mut self.asked.0);
+                let node = self.insist(&word);
+                self.asked = (word, None);
+                node?
+            }
+        };
+        self.asked.1 = Some(node);
+        Ok(self.memory.tell(node))
+    }
+
+    /// Runs `word` until all of its outputs are settled, and gives its node.
+    fn insist(&mut self, word: &[Symbol]) -> Result<Node, Error> {
+        let mut disputed = None;
+        for _ in 0..MAX_ATTEMPTS {
+            let (node, agreed) = self.run(word)?;
+            if std::mem::take(&mut self.memory.revised) {
+                return Err(Error::Revised);
+            }
+            if agreed && (self.conflicts() == 0 || self.recall(word).is_some()) {
+                return Ok(node);
+            }
+            disputed = self.memory.rivals(node).map(|rivals| (node, rivals)).or(disputed);
+        }
+        let (node, rivals) = disputed.expect("only disputes keep a word from settling");
+        Err(self.conflict(node, rivals))
+    }
+
+    /// The node of a word whose outputs are all settled.
+    fn recall(&self, word: &[Symbol]) -> Option<Node> {
+        let settled = |node: &Node| self.memory.is_settled(*node);
+        let root = Some(Node::ROOT).filter(|root| !self.moore || settled(root))?;
+        word.iter().try_fold(root, |node, &input| self.memory.tree.child(node, input).filter(settled))
+    }
+
+    /// Sends `word`, as far as the outputs are the leading ones. Gives the last node reached, and
+    /// whether all agreed.
+    fn run(&mut self, word: &[Symbol]) -> Result<(Node, bool), Error> {
+        let on_the_way = self.live.0.len() < word.len() && word.starts_with(&self.live.0);
+        let mut node = match self.live.1.filter(|_| on_the_way) {
+            Some(node) => node,
+            None => self.send(None)?,
+        };
+        while let (Some(_), Some(&input)) = (self.live.1, word.get(self.live.0.len())) {
+            node = self.send(Some((node, input)))?;
+        }
+        Ok((node, self.live.1.is_some()))
+    }
+
+    /// Sends one input from the node where the system stands, or a reset.
+    fn send(&mut self, step: Option<(Node, Symbol)>) -> Result<Node, Error> {
+        self.watch()?;
+        let spent = |used, most: Option<u64>| most.is_some_and(|most| used >= most);
+        if spent(self.cost.symbols, self.budget.symbols)
+            || step.is_none() && spent(self.cost.queries, self.budget.queries)
+        {
+            return Err(Error::Budget);
+        }
+        self.live.1 = None;
+        let input = step.map(|(_, input)| input);
+        let output = match input {
+            Some(input) => {
+                self.cost.symbols += 1;
+                self.live.0.push(input);
+                self.system.step(input)?
+            }
+            None => {
+                self.cost.queries += 1;
+                self.live.0.clear();
+                self.system.reset()?
+            }
+        };
+        if let Some(journal) = &mut self.journal {
+            journal.record(Entry { input, output })?;
+        }
+        let ignored = input.is_none() && !self.moore;
+        let output = if ignored { Symbol::default() } else { self.outputs.insert(output)? };
+        let (node, verdict) = self.memory.observe(step, output);
+        match verdict {
+            Verdict::Agreed => self.live.1 = Some(node),
+            Verdict::Outvoted => {}
+            Verdict::Hopeless(rivals) => return Err(self.conflict(node, rivals)),
+        }
+        Ok(node)
+    }
+
+    fn number(&mut self, is_reset: bool, output: &str) -> Result<Symbol, Error> {
+        Ok(if is_reset && !self.moore { Symbol::default() } else { self.outputs.insert(output)? })
+    }
+
+    fn watch(&mut self) -> Result<(), Error> {
+        (self.watcher)(self.cost).continue_value().ok_or(Error::Interrupted)
+    }
+
+    pub(super) fn describe(&self, word: &[Symbol]) -> String {
+        describe(word.iter().map(|&input| self.inputs.name(input)))
+    }
+
+    fn conflict(&self, node: Node, rivals: Rivals) -> Error {
+        let [first, second] = rivals.map(|(output, votes)| (self.outputs.name(output).into(), votes));
+        Error::Conflict { after: self.describe(&self.memory.tree.word(node)), first, second }
+    }
+}
+
+/// The answer is an output for each input, after the first output in a Moore session.
+impl Membership for Session<'_> {
+    type Answer = Word;
+    type Error = Error;
+
+    fn query(&mut self, word: &[Symbol]) -> Result<Word, Error> {
+        let mut outputs = Vec::with_capacity(word.len() + 1);
+        outputs.extend(self.restart()?);
+        // Where answers need confirming, the whole word is repeated, and not each of its prefixes.
+        let known = word.iter().all(|input| input.index() < self.inputs.len());
+        if self.conflicts() > 0 && known && self.recall(word).is_none() {
+            self.insist(word)?;
+        }
+        for &input in word {
+            outputs.push(self.step(input)?);
+        }
+        Ok(outputs)
+    }
+
+    fn cost(&self) -> Cost {
+        self.cost
+    }
+}

@@ -1,0 +1,39 @@
+//! What a system and a journal must do.
+
+use super::Error;
+use crate::automata::{Alphabet, Symbol};
+
+/// Something with a hidden state, which can be reset and answers each input with some text.
+pub trait System {
+    /// What it can be sent.
+    fn inputs(&self) -> &Alphabet;
+
+    /// The outputs that are known beforehand, if any. They keep these numbers in what is learned.
+    fn outputs(&self) -> Alphabet {
+        Alphabet::default()
+    }
+
+    /// Goes back to the start, and gives what it shows there. Only a Moore session looks at that.
+    fn reset(&mut self) -> Result<&str, Error>;
+
+    /// Takes one input, and gives its output.
+    fn step(&mut self, input: Symbol) -> Result<&str, Error>;
+}
+
+/// One answer of a system.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry<'a> {
+    /// What it was sent; `None` is a reset.
+    pub input: Option<Symbol>,
+    /// What it said.
+    pub output: &'a str,
+}
+
+/// A lasting record of a system's answers.
+pub trait Journal {
+    /// Shows `visit` the entries of earlier runs, in order.
+    fn recall(&mut self, visit: &mut dyn FnMut(Entry) -> Result<(), Error>) -> Result<(), Error>;
+
+    /// Adds an entry, so that it outlasts the process.
+    fn record(&mut self, entry: Entry) -> Result<(), Error>;
+}

@@ -1,0 +1,113 @@
+//! L#'s observation tree, and apartness in it.
+
+use super::Outcome;
+use crate::automata::system::Session;
+use crate::automata::system::tree::{Node, Tree};
+use crate::automata::{Error, Limit, Symbol, Word};
+
+/// How large the tree may grow.
+const MAX_NODES: usize = 1 << 26;
+
+/// All that the learner has asked. It is not the session's cache, so that what the learner does
+/// depends on its own questions alone, and a resumed run takes the same course.
+#[derive(Clone, Debug)]
+pub(super) struct Observations {
+    pub(super) tree: Tree,
+    /// For each node, the newest one below it.
+    newest: Vec<Node>,
+    /// The pairs of nodes that a search for a witness has yet to visit.
+    pending: Vec<(Node, Node)>,
+}
+
+impl Observations {
+    pub(super) fn new(inputs: usize) -> Self {
+        Self { tree: Tree::new(inputs), newest: vec![Node::ROOT], pending: Vec::new() }
+    }
+
+    /// The present, as a moment to pass to [`Self::apart_since`].
+    pub(super) fn now(&self) -> Node {
+        self.newest[0]
+    }
+
+    /// Brings the session to a node.
+    pub(super) fn visit(&self, session: &mut Session, node: Node) -> Outcome {
+        session.restart().map_err(Error::System)?;
+        let mut word = self.tree.word(node).into_iter();
+        word.try_for_each(|input| session.step(input).map(drop)).map_err(Error::System)
+    }
+
+    /// Observes `word` from `node`.
+    pub(super) fn ask(
+        &mut self,
+        session: &mut Session,
+        node: Node,
+        word: &[Symbol],
+    ) -> Outcome<Node> {
+        self.visit(session, node)?;
+        word.iter().try_fold(node, |node, &input| self.step(session, node, input))
+    }
+
+    /// The inputs from `above` down to `node`.
+    pub(super) fn word_between(&self, above: Node, node: Node) -> Word {
+        self.tree.word(node).split_off(self.tree.word(above).len())
+    }
+
+    /// Takes one input from `node`, where the session stands.
+    pub(super) fn step(
+        &mut self,
+        session: &mut Session,
+        node: Node,
+        input: Symbol,
+    ) -> Outcome<Node> {
+        let output = session.step(input).map_err(Error::System)?;
+        if let Some(child) = self.tree.child(node, input) {
+            return (self.tree.output(child) == output)
+                .then_some(child)
+                .ok_or(Error::Contradiction);
+        }
+        if self.tree.len() == MAX_NODES {
+            return Err(Limit { what: "observations", limit: MAX_NODES }.into());
+        }
+        let child = self.tree.add(node, input, output);
+        self.newest.push(child);
+        let mut below = child;
+        while let Some((above, _)) = self.tree.parent(below) {
+            (self.newest[above.index()], below) = (child, above);
+        }
+        Ok(child)
+    }
+
+    /// Whether some word gives different outputs from two nodes, given that none did at the
+    /// moment `since`. It is quickest if `small` has the smaller subtree.
+    #[inline]
+    pub(super) fn apart_since(&mut self, small: Node, large: Node, since: Node) -> bool {
+        self.first_clash(small, large, since).is_some()
+    }
+
+    /// A word that shows two nodes to be apart.
+    pub(super) fn witness(&mut self, one: Node, other: Node) -> Option<Word> {
+        self.first_clash(one, other, Node::ROOT).map(|end| self.word_between(one, end))
+    }
+
+    #[inline]
+    fn first_clash(&mut self, small: Node, large: Node, since: Node) -> Option<Node> {
+        let Self { tree, newest, pending } = self;
+        pending.clear();
+        let mut next = Some((small, large));
+        while let Some((small, large)) = next {
+            if newest[small.index()].max(newest[large.index()]) > since {
+                for (input, mine) in tree.children(small) {
+                    match tree.child(large, input) {
+                        Some(theirs) if tree.output(mine) != tree.output(theirs) => {
+                            return Some(mine);
+                        }
+                        Some(theirs) => pending.push((mine, theirs)),
+                        None => {}
+                    }
+                }
+            }
+            next = pending.pop();
+        }
+        None
+    }
+}
