@@ -46,7 +46,7 @@ pub enum Error {
     /// There are more lines than inputs, so that they cannot be matched up.
     #[error(
         "the system wrote the extra line {line:?} after {after}: use --linger if an output has \
-         several lines, or --greeting if the system speaks first"
+         several lines, --greeting if the system speaks first, or a longer --timeout"
     )]
     ExtraLine {
         /// The line.

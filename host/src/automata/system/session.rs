@@ -30,7 +30,10 @@ pub struct Session<'a> {
     system: Box<dyn System + 'a>,
     inputs: Alphabet,
     outputs: Alphabet,
+    /// Whether the answer to a reset counts.
     moore: bool,
+    /// The first output, where the system cannot be asked for it.
+    given_first: Option<Symbol>,
     memory: Memory,
     /// The size of the memory that the journal filled.
     recalled_bytes: usize,
@@ -54,6 +57,7 @@ impl<'a> Session<'a> {
             system: Box::new(system),
             inputs,
             moore: false,
+            given_first: None,
             recalled_bytes: 0,
             journal: None,
             budget: Budget::default(),
@@ -67,6 +71,13 @@ impl<'a> Session<'a> {
     /// A session with a system that shows an output in each state, the first included.
     pub fn moore(system: impl System + 'a) -> Self {
         Self { moore: true, ..Self::mealy(system) }
+    }
+
+    /// As [`moore`](Self::moore), for a system that does not show its first output.
+    pub fn moore_from(system: impl System + 'a, first: &str) -> Result<Self, Error> {
+        let mut session = Self::mealy(system);
+        session.given_first = Some(session.outputs.insert(first)?);
+        Ok(session)
     }
 
     /// Limits what may reach the system. Answers from a journal are free.
@@ -84,7 +95,7 @@ impl<'a> Session<'a> {
         let mut at = None;
         journal.recall(&mut |Entry { input, output }| {
             if let Some(step) = input.map_or(Some(None), |input| at.map(|at| Some((at, input)))) {
-                let output = self.number(step.is_none(), output)?;
+                let output = number(&mut self.outputs, output, self.moore || input.is_some())?;
                 let (node, verdict) = self.memory.observe(step, output);
                 at = matches!(verdict, Verdict::Agreed).then_some(node);
             }
@@ -139,7 +150,7 @@ impl<'a> Session<'a> {
         }
         self.asked.0.clear();
         self.asked.1 = Some(Node::ROOT);
-        self.moore.then(|| self.settle(Some(Node::ROOT))).transpose()
+        if self.moore { self.settle(Some(Node::ROOT)).map(Some) } else { Ok(self.given_first) }
     }
 
     /// Adds an input to the word, and gives its output.
@@ -232,8 +243,7 @@ impl<'a> Session<'a> {
         if let Some(journal) = &mut self.journal {
             journal.record(Entry { input, output })?;
         }
-        let ignored = input.is_none() && !self.moore;
-        let output = if ignored { Symbol::default() } else { self.outputs.insert(output)? };
+        let output = number(&mut self.outputs, output, self.moore || input.is_some())?;
         let (node, verdict) = self.memory.observe(step, output);
         match verdict {
             Verdict::Agreed => self.live.1 = Some(node),
@@ -241,10 +251,6 @@ impl<'a> Session<'a> {
             Verdict::Hopeless(rivals) => return Err(self.conflict(node, rivals)),
         }
         Ok(node)
-    }
-
-    fn number(&mut self, is_reset: bool, output: &str) -> Result<Symbol, Error> {
-        Ok(if is_reset && !self.moore { Symbol::default() } else { self.outputs.insert(output)? })
     }
 
     fn watch(&mut self) -> Result<(), Error> {
@@ -259,6 +265,11 @@ impl<'a> Session<'a> {
         let [first, second] = rivals.map(|(output, votes)| (self.outputs.name(output).into(), votes));
         Error::Conflict { after: self.describe(&self.memory.tree.word(node)), first, second }
     }
+}
+
+/// The symbol for an output. All outputs that do not count get the same one.
+fn number(outputs: &mut Alphabet, output: &str, counts: bool) -> Result<Symbol, Error> {
+    Ok(if counts { outputs.insert(output)? } else { Symbol::default() })
 }
 
 /// The answer is an output for each input, after the first output in a Moore session.

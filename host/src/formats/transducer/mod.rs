@@ -1,1 +1,6 @@
-//! Formats: transducer.
+//! Mealy and Moore machines as DOT and as stored models, their traces, and a system's journal.
+
+pub mod dot;
+pub mod journal;
+pub mod stored;
+pub mod traces;

@@ -1,0 +1,45 @@
+//! A system as the membership oracle of a learner that wants one value for each word.
+
+use super::{Error, Session};
+use crate::automata::{Cost, Membership, Symbol};
+
+/// What [`verdict`] reads, for messages.
+pub const VERDICTS: &str = "1 or 0, true or false, yes or no, or accept or reject";
+
+/// Whether an output says that the inputs so far are accepted.
+pub fn verdict(output: &str) -> Option<bool> {
+    match output.to_ascii_lowercase().as_str() {
+        "1" | "true" | "yes" | "accept" | "accepted" | "+" => Some(true),
+        "0" | "false" | "no" | "reject" | "rejected" | "-" => Some(false),
+        _ => None,
+    }
+}
+
+/// Answers a word with the value of its last output. The session must be a Moore session.
+pub struct Values<'s, 'a, F> {
+    /// The session.
+    pub session: &'s mut Session<'a>,
+    /// Reads an output.
+    pub parse: F,
+    /// What it reads, for messages: `"a whole number"`.
+    pub expected: &'s str,
+}
+
+impl<A, F: FnMut(&str) -> Option<A>> Membership for Values<'_, '_, F> {
+    type Answer = A;
+    type Error = Error;
+
+    fn query(&mut self, word: &[Symbol]) -> Result<A, Error> {
+        let last = self.session.query(word)?.pop();
+        let output = last.map_or(super::SILENCE, |last| self.session.outputs().name(last));
+        (self.parse)(output).ok_or_else(|| {
+            let advice = if word.is_empty() { ": give it with --initial-output" } else { "" };
+            let expected = format!("{}{advice}", self.expected);
+            Error::Unfit { output: output.into(), after: self.session.describe(word), expected }
+        })
+    }
+
+    fn cost(&self) -> Cost {
+        self.session.cost()
+    }
+}

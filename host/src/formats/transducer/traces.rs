@@ -1,0 +1,121 @@
+//! Conversations as text: one a line, as `input/output input/output …` from a reset.
+//!
+//! Steps are separated and names are quoted as in [an acceptor's traces](crate::formats::automata::traces).
+//! A Moore machine's trace may begin with its first output, as `/output`.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use crate::automata::transducer::Transducer;
+use crate::automata::{Alphabet, StateId, Symbol};
+use crate::formats::automata::traces::{at_boundary, in_quotes, quote, quoted, separates};
+
+/// The first step at which a trace departs from a machine. Steps count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say what the fields are")]
+pub enum Deviation {
+    #[error("step {step}: {input:?} is not an input of the model")]
+    UnknownInput { step: usize, input: String },
+    #[error("step {step}: {input:?} has no output; write each step as input/output")]
+    NoOutput { step: usize, input: String },
+    #[error("step {step}: {input:?} gave {found:?}, but the model gives {expected:?} in state s{}", state.0)]
+    Output { step: usize, state: StateId, input: String, found: String, expected: String },
+    #[error("the first output is {found:?}, but the model's is {expected:?}")]
+    FirstOutput { found: String, expected: String },
+}
+
+/// Compares traces with a machine.
+#[derive(Clone, Debug)]
+pub struct Monitor<'a> {
+    transducer: &'a Transducer,
+    inputs: Names<'a>,
+    outputs: Names<'a>,
+}
+
+impl<'a> Monitor<'a> {
+    /// The monitor for a machine.
+    pub fn new(transducer: &'a Transducer) -> Self {
+        let (inputs, outputs) = (Names::new(&transducer.inputs), Names::new(&transducer.outputs));
+        Self { transducer, inputs, outputs }
+    }
+
+    /// Follows the trace on a line.
+    pub fn check(&self, line: &str) -> Result<(), Deviation> {
+        let Transducer { machine, inputs, outputs } = self.transducer;
+        let (mut state, mut rest) = (StateId::START, line.trim_start_matches(separates));
+        if rest.trim_end() == "ε" {
+            return Ok(());
+        }
+        if let Some(first) = machine.state_output(state)
+            && !self.inputs.odd.iter().any(|input| rest.starts_with(input))
+            && let Some(found) = self.take_output(&mut rest)
+            && found != outputs.name(first)
+        {
+            let (found, expected) = (found.into(), outputs.name(first).into());
+            return Err(Deviation::FirstOutput { found, expected });
+        }
+        for step in 1.. {
+            rest = rest.trim_start_matches(separates);
+            if rest.is_empty() {
+                break;
+            }
+            let input = self.inputs.take(&mut rest, |next| next == '/' || separates(next));
+            let Some(symbol) = inputs.symbol(&input) else {
+                return Err(Deviation::UnknownInput { step, input: input.into() });
+            };
+            let Some(found) = self.take_output(&mut rest) else {
+                return Err(Deviation::NoOutput { step, input: input.into() });
+            };
+            let transition = machine.step(state, symbol);
+            let expected = outputs.name(transition.output);
+            if found != expected {
+                let (input, found, expected) = (input.into(), found.into(), expected.into());
+                return Err(Deviation::Output { step, state, input, found, expected });
+            }
+            state = transition.next;
+        }
+        Ok(())
+    }
+
+    /// Takes `/output`, if that comes next.
+    fn take_output<'t>(&self, rest: &mut &'t str) -> Option<Cow<'t, str>> {
+        *rest = rest.trim_start().strip_prefix('/')?.trim_start();
+        Some(self.outputs.take(rest, separates))
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Names<'a> {
+    /// Those that hold punctuation, longest first. They are recognised without quotes too.
+    odd: Vec<&'a str>,
+}
+
+impl<'a> Names<'a> {
+    fn new(alphabet: &'a Alphabet) -> Self {
+        let odd = alphabet.names().filter(|name| name.contains(|c| c == '/' || separates(c)));
+        Self { odd: odd.sorted_by_key(|name| Reverse(name.len())).collect() }
+    }
+
+    fn take<'t>(&self, rest: &mut &'t str, ends: impl Fn(char) -> bool) -> Cow<'t, str> {
+        let name;
+        (name, *rest) = quoted(rest).unwrap_or_else(|| {
+            let ends_well = |after: &str| at_boundary(after) || after.starts_with(&ends);
+            let odd = self.odd.iter().find(|name| rest.strip_prefix(**name).is_some_and(ends_well));
+            let length = odd.map(|name| name.len()).or_else(|| rest.find(&ends));
+            let (name, after) = rest.split_at(length.unwrap_or(rest.len()));
+            (name.into(), after)
+        });
+        name
+    }
+}
+
+/// The trace of a word, which [`Monitor::check`] accepts.
+pub fn spell(transducer: &Transducer, word: &[Symbol]) -> String {
+    let Transducer { machine, inputs, outputs } = transducer;
+    let field = |name| if str::contains(name, '/') { in_quotes(name).into() } else { quote(name) };
+    let steps = word.iter().zip(machine.walk(StateId::START, word));
+    let mut steps = steps.map(|(&input, to)| format!("{}/{}", field(inputs.name(input)), field(outputs.name(to.output))));
+    if word.is_empty() { "ε".into() } else { steps.join(" ") }
+}
