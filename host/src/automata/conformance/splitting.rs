@@ -44,15 +44,19 @@ impl<'a> SplittingTree<'a> {
     }
 
     fn new(machine: &'a Machine, order: &[Symbol], may_merge: bool) -> Self {
-        let root = Block { states: StateId::all(machine.states()).collect(), parent: 0, separator: None };
+        let root =
+            Block { states: StateId::all(machine.states()).collect(), parent: 0, separator: None };
         let mut tree = Self { machine, blocks: vec![root], leaf_of: vec![0; machine.states()] };
         if machine.is_moore() {
             tree.divide(0, Word::new());
         }
         loop {
-            let open = tree.blocks.iter().positions(|b| b.separator.is_none() && b.states.len() > 1);
-            let splits = open.filter_map(|block| Some((block, tree.best_split(block, order, may_merge)?)));
-            let (merging, mut chosen): (Vec<_>, Vec<_>) = splits.partition(|(_, split)| split.merges);
+            let open =
+                tree.blocks.iter().positions(|b| b.separator.is_none() && b.states.len() > 1);
+            let splits =
+                open.filter_map(|block| Some((block, tree.best_split(block, order, may_merge)?)));
+            let (merging, mut chosen): (Vec<_>, Vec<_>) =
+                splits.partition(|(_, split)| split.merges);
             if chosen.is_empty() {
                 chosen = merging;
             }
@@ -72,15 +76,20 @@ impl<'a> SplittingTree<'a> {
         let options = order.iter().filter_map(|&input| {
             let steps = || states.iter().map(|&state| self.machine.step(state, input));
             let outputs = steps().map(|step| step.output).sorted_unstable().dedup().count();
-            let rest = if outputs > 1 { &[] } else { self.separator(steps().map(|step| step.next))? };
+            let rest =
+                if outputs > 1 { &[] } else { self.separator(steps().map(|step| step.next))? };
             let separator = [&[input], rest].concat();
             let merges = !may_merge && {
-                let fate = |&state: &StateId| (self.machine.after(state, &separator), self.outputs(state, &separator));
+                let fate = |&state: &StateId| {
+                    (self.machine.after(state, &separator), self.outputs(state, &separator))
+                };
                 !states.iter().map(fate).all_unique()
             };
             Some((Split { separator, merges }, outputs))
         });
-        let best = options.min_by_key(|(split, outputs)| (split.merges, split.separator.len(), Reverse(*outputs)));
+        let best = options.min_by_key(|(split, outputs)| {
+            (split.merges, split.separator.len(), Reverse(*outputs))
+        });
         best.map(|(split, _)| split)
     }
 
@@ -129,12 +138,15 @@ impl<'a> SplittingTree<'a> {
     /// words. One word is enough unless states merge on the way, and then a new run parts them.
     pub(super) fn identifiers(&self) -> Vec<Vec<Word>> {
         let mut words = vec![Vec::new(); self.machine.states()];
-        let afresh = |states: &[StateId]| (Word::new(), states.iter().map(|&q| (q, q)).collect_vec());
+        let afresh =
+            |states: &[StateId]| (Word::new(), states.iter().map(|&q| (q, q)).collect_vec());
         // A run's inputs so far, and the states that it has not parted, with where each is now.
         let mut runs = vec![afresh(&self.blocks[0].states)];
         while let Some((word, group)) = runs.pop() {
             if let Some(separator) = self.separator(group.iter().map(|&(_, now)| now)) {
-                for mut part in partition(group.into_iter(), |&(_, now)| self.outputs(now, separator)) {
+                for mut part in
+                    partition(group.into_iter(), |&(_, now)| self.outputs(now, separator))
+                {
                     part.iter_mut().for_each(|(_, now)| *now = self.machine.after(*now, separator));
                     runs.push(([&word, separator].concat(), part));
                 }

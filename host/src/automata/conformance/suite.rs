@@ -79,7 +79,8 @@ impl Suite {
             middles.cartesian_product(&self.access).flat_map(move |(middle, access)| {
                 let stem = [&access[..], &middle].concat();
                 let state = self.machine.after(StateId::START, &stem);
-                let ends = if global { &self.characterising } else { &self.identifiers[state.index()] };
+                let ends =
+                    if global { &self.characterising } else { &self.identifiers[state.index()] };
                 ends.iter().map(move |end| [&stem[..], end].concat())
             })
         })

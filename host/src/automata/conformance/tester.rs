@@ -37,8 +37,11 @@ impl fmt::Display for Tested {
 /// An equivalence oracle that runs random tests, if it is to, and then a complete suite.
 #[derive(Clone, Debug)]
 pub struct Tester<R> {
-    extra_states: usize,
-    effort: f64,
+    /// The suite is complete for systems with up to this many more states than the hypothesis.
+    pub extra_states: usize,
+    /// Scales the random testing. At 1, a hypothesis with n states and k inputs must pass
+    /// 2,000 + 60 n k min(n, 20) inputs, since the faults of larger systems lie deeper.
+    pub effort: f64,
     generator: R,
     tested: Tested,
 }
@@ -52,17 +55,6 @@ impl<R: Rng> Tester<R> {
         Self { extra_states, effort, generator, tested }
     }
 
-    /// Makes the suite complete for systems with this many more states than the hypothesis.
-    pub fn with_extra_states(self, extra_states: usize) -> Self {
-        Self { extra_states, ..self }
-    }
-
-    /// Scales the random testing. At an effort of 1, a hypothesis with n states and k inputs must
-    /// pass 2,000 + 60 n k min(n, 20) inputs: the faults of larger systems lie deeper.
-    pub fn with_effort(self, effort: f64) -> Self {
-        Self { effort, ..self }
-    }
-
     /// What the last hypothesis has passed.
     pub fn tested(&self) -> Tested {
         self.tested
@@ -73,7 +65,11 @@ impl<R: Rng, M: Membership<Answer = Word> + ?Sized> Equivalence<Machine, M> for 
     type Instance = Word;
     type Error = Error<M::Error>;
 
-    fn counterexample(&mut self, hypothesis: &Machine, system: &mut M) -> Result<Option<Word>, Self::Error> {
+    fn counterexample(
+        &mut self,
+        hypothesis: &Machine,
+        system: &mut M,
+    ) -> Result<Option<Word>, Self::Error> {
         let tested = &mut self.tested;
         *tested = Tested { tests: 0, symbols: 0, complete_up_to_states: None, ..*tested };
         let mut order: Word = Symbol::all(hypothesis.inputs()).collect();
@@ -89,7 +85,8 @@ impl<R: Rng, M: Membership<Answer = Word> + ?Sized> Equivalence<Machine, M> for 
         for test in random.chain(suite.tests(self.extra_states)) {
             let outputs = system.query(&test).map_err(Error::System)?;
             let expected = hypothesis.outputs(StateId::START, &test);
-            if let Some(place) = expected.zip(outputs).position(|(expected, seen)| expected != seen) {
+            if let Some(place) = expected.zip(outputs).position(|(expected, seen)| expected != seen)
+            {
                 return Ok(Some(test[..place + usize::from(!hypothesis.is_moore())].to_vec()));
             }
             tested.tests += 1;

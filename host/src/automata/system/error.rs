@@ -69,7 +69,9 @@ pub enum Error {
         second: (String, u32),
     },
     /// An output means nothing for the kind of model that is being learned.
-    #[error("the system answered {output:?} after {after}, but this kind of model needs {expected}")]
+    #[error(
+        "the system answered {output:?} after {after}, but this kind of model needs {expected}"
+    )]
     Unfit {
         /// The output.
         output: String,

@@ -70,7 +70,9 @@ impl LineSystem {
     pub fn new(endpoint: &Endpoint, inputs: Alphabet, dialect: Dialect) -> Result<Self, Error> {
         let (name, link) = match endpoint {
             Endpoint::Command(command) => (format!("`{command}`"), process(command)),
-            Endpoint::Serial(port, baud) => (port.clone(), Serial::open(port, *baud).map(|port| Box::new(port) as _)),
+            Endpoint::Serial(port, baud) => {
+                (port.clone(), Serial::open(port, *baud).map(|port| Box::new(port) as _))
+            }
             Endpoint::Tcp(address) => (address.clone(), Ok(Box::new(Tcp::new(address)) as _)),
         };
         let link = link.map_err(|cause| Error::Open { name: name.clone(), cause })?;
@@ -114,7 +116,11 @@ impl LineSystem {
     }
 
     /// Reads one output: a line, and those that follow it at gaps below `linger`.
-    fn listen(&mut self, timeout: Duration, linger: Option<Duration>) -> Result<Vec<String>, Error> {
+    fn listen(
+        &mut self,
+        timeout: Duration,
+        linger: Option<Duration>,
+    ) -> Result<Vec<String>, Error> {
         let (start, prompt) = (Instant::now(), self.received.len());
         let Some(first) = self.line(timeout)? else {
             if !self.received[prompt..].trim_ascii().is_empty() {
@@ -186,7 +192,8 @@ impl System for LineSystem {
             return self.answer(timeout);
         }
         let mut lines = self.listen(timeout.max(START_UP), linger.max(Some(CALM)))?;
-        self.output = lines.split_off(if linger.is_some() { 0 } else { lines.len() - 1 }).join(" & ");
+        self.output =
+            lines.split_off(if linger.is_some() { 0 } else { lines.len() - 1 }).join(" & ");
         Ok(&self.output)
     }
 

@@ -60,7 +60,11 @@ impl Memory {
 
     /// Counts `output` as the answer to `step`, an input at a node, or with `None` to a reset.
     #[inline]
-    pub(super) fn observe(&mut self, step: Option<(Node, Symbol)>, output: Symbol) -> (Node, Verdict) {
+    pub(super) fn observe(
+        &mut self,
+        step: Option<(Node, Symbol)>,
+        output: Symbol,
+    ) -> (Node, Verdict) {
         let node = step.map_or(Node::ROOT, |(parent, input)| {
             self.tree.child(parent, input).unwrap_or_else(|| {
                 self.standings.push(Standing::default());
@@ -82,7 +86,8 @@ impl Memory {
         // Whatever was told on a single sighting is now suspect.
         self.revised |= self.conflicts == 0;
         self.conflicts += 1;
-        let (standing, losers) = (&mut self.standings[node.index()], self.dissent.entry(node).or_default());
+        let (standing, losers) =
+            (&mut self.standings[node.index()], self.dissent.entry(node).or_default());
         let place = losers.iter().position(|loser| loser.0 == output).unwrap_or_else(|| {
             losers.push((output, 0));
             losers.len() - 1
@@ -92,7 +97,8 @@ impl Memory {
         if overtaken {
             let former = (self.tree.output(node), standing.votes);
             self.revised |= standing.told;
-            *standing = Standing { votes: std::mem::replace(&mut losers[place], former).1, told: false };
+            *standing =
+                Standing { votes: std::mem::replace(&mut losers[place], former).1, told: false };
             self.tree.overwrite(node, output);
         }
         losers.sort_by_key(|loser| Reverse(loser.1));

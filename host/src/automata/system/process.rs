@@ -62,7 +62,9 @@ impl Process {
         // Either can only fail because there is nothing left to end.
         let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
         let _ = self.tell_keeper("");
-        child.wait().map_or_else(|error| error, |status| io::Error::other(format!("ended ({status})")))
+        child
+            .wait()
+            .map_or_else(|error| error, |status| io::Error::other(format!("ended ({status})")))
     }
 }
 
@@ -71,7 +73,9 @@ fn read(output: &mut ChildStdout, buffer: &mut [u8], timeout: Duration) -> io::R
     let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
     match poll(&mut [PollFd::new(output, PollFlags::IN)], Some(&timeout)) {
         Ok(0) | Err(Errno::INTR) => Ok(0),
-        Ok(_) => Some(output.read(buffer)?).filter(|&count| count > 0).ok_or(ErrorKind::UnexpectedEof.into()),
+        Ok(_) => Some(output.read(buffer)?)
+            .filter(|&count| count > 0)
+            .ok_or(ErrorKind::UnexpectedEof.into()),
         Err(error) => Err(error.into()),
     }
 }

@@ -200,7 +200,8 @@ impl<'a> Session<'a> {
     fn recall(&self, word: &[Symbol]) -> Option<Node> {
         let settled = |node: &Node| self.memory.is_settled(*node);
         let root = Some(Node::ROOT).filter(|root| !self.moore || settled(root))?;
-        word.iter().try_fold(root, |node, &input| self.memory.tree.child(node, input).filter(settled))
+        word.iter()
+            .try_fold(root, |node, &input| self.memory.tree.child(node, input).filter(settled))
     }
 
     /// Sends `word`, as far as the outputs are the leading ones. Gives the last node reached, and
@@ -262,7 +263,8 @@ impl<'a> Session<'a> {
     }
 
     fn conflict(&self, node: Node, rivals: Rivals) -> Error {
-        let [first, second] = rivals.map(|(output, votes)| (self.outputs.name(output).into(), votes));
+        let [first, second] =
+            rivals.map(|(output, votes)| (self.outputs.name(output).into(), votes));
         Error::Conflict { after: self.describe(&self.memory.tree.word(node)), first, second }
     }
 }

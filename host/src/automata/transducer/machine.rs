@@ -152,7 +152,7 @@ impl Machine {
     }
 
     /// The same machine, with input `a` acting as `inputs[a]` did, and `outputs[x]` given for `x`.
-    pub fn renamed(&self, inputs: &[Symbol], outputs: &[Symbol]) -> Self {
+    pub(super) fn renamed(&self, inputs: &[Symbol], outputs: &[Symbol]) -> Self {
         let rename = |output: &Symbol| outputs[output.index()];
         let mealy = Self::mealy(self.states, inputs.len(), |state, input| {
             let Transition { next, output } = self.step(state, inputs[input.index()]);

@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::automata::system::{self, System};
-use crate::automata::{Alphabet, StateId, Symbol};
+use crate::automata::{Alphabet, Dfa, Limit, StateId, Symbol};
 
 /// A machine with the names of its inputs and outputs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,17 +18,58 @@ pub struct Transducer {
 impl Transducer {
     /// Calls the inputs and outputs by their numbers.
     pub fn numbered(machine: Machine) -> Self {
-        let rows = StateId::all(machine.states()).flat_map(|state| {
-            machine.row(state).iter().map(|to| to.output).chain(machine.state_output(state))
-        });
-        let outputs = Alphabet::numbered(rows.max().map_or(0, |last| last.index() + 1));
+        let outputs = Alphabet::numbered(given(&machine).max().map_or(0, |last| last.index() + 1));
         Self { inputs: Alphabet::numbered(machine.inputs()), outputs, machine }
+    }
+
+    /// The Moore machine that shows `1` in a DFA's accepting states, and `0` in the others.
+    pub fn from_dfa(dfa: &Dfa, inputs: Alphabet) -> Self {
+        let shown = StateId::all(dfa.states()).map(|state| Symbol(dfa.is_accepting(state).into()));
+        let machine =
+            Machine::moore(shown.collect(), dfa.inputs(), |state, input| dfa.next(state, input));
+        Self { machine, inputs, outputs: Alphabet::numbered(2) }
+    }
+
+    /// The canonical form: minimal, with states and outputs numbered breadth first.
+    pub fn minimized(&self) -> Self {
+        let minimal = Self { machine: self.machine.minimized(), ..self.clone() };
+        let renamed = minimal.over(&self.inputs, Alphabet::default());
+        renamed.expect("it has no more outputs than before")
+    }
+
+    /// This machine and another over the inputs that both have, with their outputs numbered alike.
+    pub fn aligned(&self, other: &Self) -> Result<[Self; 2], Limit> {
+        let inputs =
+            Alphabet::new(self.inputs.names().filter(|name| other.inputs.symbol(name).is_some()))?;
+        let mine = self.over(&inputs, Alphabet::default())?;
+        let theirs = other.over(&inputs, mine.outputs.clone())?;
+        Ok([mine, theirs])
+    }
+
+    /// The machine for those of `inputs` that it has, with its outputs added to `outputs`.
+    fn over(&self, inputs: &Alphabet, mut outputs: Alphabet) -> Result<Self, Limit> {
+        let mut numbers = vec![None; self.outputs.len()];
+        for output in given(&self.machine) {
+            if numbers[output.index()].is_none() {
+                numbers[output.index()] = Some(outputs.insert(self.outputs.name(output))?);
+            }
+        }
+        let numbers: Vec<_> = numbers.into_iter().map(Option::unwrap_or_default).collect();
+        let kept: Vec<_> = inputs.names().filter_map(|name| self.inputs.symbol(name)).collect();
+        Ok(Self { machine: self.machine.renamed(&kept, &numbers), inputs: inputs.clone(), outputs })
     }
 
     /// The machine as a system to learn.
     pub fn simulation(&self) -> impl System + '_ {
         Simulation { transducer: self, state: StateId::START }
     }
+}
+
+/// Every output of a machine, state by state.
+fn given(machine: &Machine) -> impl Iterator<Item = Symbol> {
+    StateId::all(machine.states()).flat_map(|state| {
+        machine.state_output(state).into_iter().chain(machine.row(state).iter().map(|to| to.output))
+    })
 }
 
 struct Simulation<'a> {

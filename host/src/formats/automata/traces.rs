@@ -187,13 +187,13 @@ pub fn quote(name: &str) -> Cow<'_, str> {
 }
 
 /// Quotes as CSV does, but line breaks and backslashes are escaped, so that a trace stays one line.
-fn in_quotes(name: &str) -> String {
+pub(crate) fn in_quotes(name: &str) -> String {
     let escaped = name.replace('\\', r"\\").replace('\n', r"\n").replace('\r', r"\r");
     format!("\"{}\"", escaped.replace('"', "\"\""))
 }
 
 /// The quoted name at the start of `text`, and what follows it.
-fn quoted(text: &str) -> Option<(Cow<'_, str>, &str)> {
+pub(crate) fn quoted(text: &str) -> Option<(Cow<'_, str>, &str)> {
     let mut characters = text.strip_prefix('"')?.chars();
     let mut name = String::new();
     loop {
@@ -217,10 +217,10 @@ fn letters(text: &str) -> impl Iterator<Item = &str> {
     text.matches(|letter| !separates(letter))
 }
 
-fn at_boundary(rest: &str) -> bool {
+pub(crate) fn at_boundary(rest: &str) -> bool {
     rest.chars().next().is_none_or(separates)
 }
 
-fn separates(character: char) -> bool {
+pub(crate) fn separates(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';')
 }

@@ -26,7 +26,8 @@ pub fn read(graph: &Graph, inputs: Option<&Alphabet>) -> Result<Transducer, Erro
     let (mut outputs, mut shown, mut transitions) = (Alphabet::default(), Vec::new(), Vec::new());
     while let Some(&index) = reached.get_index(transitions.len() / inputs.len()) {
         let Node { name, label, position, .. } = &graph.nodes[index];
-        let mut number = |output: &str| outputs.insert(output).map_err(|limit| position.error(limit));
+        let mut number =
+            |output: &str| outputs.insert(output).map_err(|limit| position.error(limit));
         if !mealy {
             let output = label.fields().pop().filter(|_| !label.is_empty());
             let missing = || position.error(format_args!("state {name:?} shows no output"));
@@ -39,10 +40,12 @@ pub fn read(graph: &Graph, inputs: Option<&Alphabet>) -> Result<Transducer, Erro
                 ))
             })?;
             let output = if mealy { number(output)? } else { Symbol::default() };
-            transitions.push(Transition { next: StateId::at(reached.insert_full(edge.to).0), output });
+            transitions
+                .push(Transition { next: StateId::at(reached.insert_full(edge.to).0), output });
         }
     }
-    let step = |state: StateId, input: Symbol| transitions[state.index() * inputs.len() + input.index()];
+    let step =
+        |state: StateId, input: Symbol| transitions[state.index() * inputs.len() + input.index()];
     let machine = if mealy {
         Machine::mealy(reached.len(), inputs.len(), step)
     } else {
@@ -57,7 +60,9 @@ fn steps(edge: &Edge, mealy: bool) -> Result<Vec<(String, String)>, Error> {
     let steps = if mealy { edge.label.pairs().unwrap_or_default() } else { bare() };
     if steps.is_empty() {
         let (wanted, found) = (if mealy { "input/output" } else { "an input" }, edge.label.text());
-        return Err(edge.position.error(format_args!("expected {wanted} on the edge, but found {found:?}")));
+        return Err(edge
+            .position
+            .error(format_args!("expected {wanted} on the edge, but found {found:?}")));
     }
     Ok(steps)
 }
@@ -90,7 +95,8 @@ pub fn write(transducer: &Transducer) -> Graph {
     graph.attributes.insert("automaton".into(), kind.into());
     for state in StateId::all(machine.states()) {
         let name = format!("s{}", state.0);
-        let shown = machine.state_output(state).map(|output| Label::record(&name, outputs.name(output)));
+        let shown =
+            machine.state_output(state).map(|output| Label::record(&name, outputs.name(output)));
         graph.add_node(Node { label: shown.unwrap_or_default(), ..Node::new(name) });
         for (input, to) in inputs.names().zip(machine.row(state)) {
             let pair = || Label::pair(input, outputs.name(to.output));

@@ -64,7 +64,8 @@ impl JournalFile {
     /// Any other file is refused and left as it is.
     pub fn open(path: &Path, inputs: &Alphabet) -> Result<Self, Error> {
         let named = |cause: io::Error| Error { path: path.into(), cause: cause.to_string() };
-        let file = File::options().read(true).append(true).create(true).open(path).map_err(named)?;
+        let file =
+            File::options().read(true).append(true).create(true).open(path).map_err(named)?;
         if !file.metadata().map_err(named)?.is_file() {
             return Err(named(io::Error::other("it is not a regular file")));
         }
@@ -72,7 +73,8 @@ impl JournalFile {
             return Err(named(io::Error::other("another run is using it")));
         }
         let (path, file, inputs) = (path.into(), BufReader::new(file), inputs.clone());
-        let mut journal = Self { path, file, inputs, line: Vec::new(), read: 0, synced: Instant::now() };
+        let mut journal =
+            Self { path, file, inputs, line: Vec::new(), read: 0, synced: Instant::now() };
         journal.begin().map(|()| journal)
     }
 
@@ -87,7 +89,9 @@ impl JournalFile {
 
     fn begin(&mut self) -> Result<(), Error> {
         let header = Header { learnlet_journal: VERSION, inputs: self.inputs.clone() };
-        if !self.next_line()? && serde_json::to_vec(&header).is_ok_and(|whole| whole.starts_with(&self.line)) {
+        if !self.next_line()?
+            && serde_json::to_vec(&header).is_ok_and(|whole| whole.starts_with(&self.line))
+        {
             self.drop_torn_line()?;
             self.append(&header)?;
             self.read = self.line.len() as u64;
@@ -97,11 +101,15 @@ impl JournalFile {
         let Header { learnlet_journal: version, inputs } =
             found.ok_or_else(|| self.error("this file is not a learnlet journal"))?;
         if version > VERSION {
-            return Err(self.error(format_args!("it has format version {version}: upgrade learnlet")));
+            return Err(
+                self.error(format_args!("it has format version {version}: upgrade learnlet"))
+            );
         }
         if !inputs.names().sorted().eq(self.inputs.names().sorted()) {
             let [theirs, ours] = [&inputs, &self.inputs].map(|names| names.names().join(","));
-            return Err(self.error(format_args!("it was made with the inputs {theirs}, not {ours}")));
+            return Err(
+                self.error(format_args!("it was made with the inputs {theirs}, not {ours}"))
+            );
         }
         Ok(())
     }
@@ -138,17 +146,22 @@ impl JournalFile {
 }
 
 impl Journal for JournalFile {
-    fn recall(&mut self, visit: &mut dyn FnMut(Entry) -> Result<(), system::Error>) -> Result<(), system::Error> {
+    fn recall(
+        &mut self,
+        visit: &mut dyn FnMut(Entry) -> Result<(), system::Error>,
+    ) -> Result<(), system::Error> {
         let mut number = 1_u64;
         while self.next_line()? {
             number += 1;
             if self.line.trim_ascii().is_empty() {
                 continue;
             }
-            let damaged = || self.error(format_args!("line {number} is damaged: delete it and all after it"));
+            let damaged =
+                || self.error(format_args!("line {number} is damaged: delete it and all after it"));
             let (input, output): (Option<Cow<str>>, Cow<str>) =
                 serde_json::from_slice(&self.line).map_err(|_| damaged())?;
-            let input = input.map(|name| self.inputs.symbol(&name).ok_or_else(damaged)).transpose()?;
+            let input =
+                input.map(|name| self.inputs.symbol(&name).ok_or_else(damaged)).transpose()?;
             visit(Entry { input, output: &output })?;
         }
         Ok(self.drop_torn_line()?)

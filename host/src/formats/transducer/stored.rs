@@ -37,5 +37,7 @@ pub fn read(stored: &ModelFile) -> Result<Transducer, Error> {
     let Some(first) = first else { return Ok(Transducer { machine: mealy, inputs, outputs }) };
     // In a Moore machine all ways into a state agree on its output, so this adds no states.
     let machine = mealy.to_moore(first);
-    (machine.states() <= mealy.states()).then_some(Transducer { machine, inputs, outputs }).ok_or(Error::Malformed)
+    (machine.states() <= mealy.states())
+        .then_some(Transducer { machine, inputs, outputs })
+        .ok_or(Error::Malformed)
 }

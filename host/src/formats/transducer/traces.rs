@@ -116,6 +116,8 @@ pub fn spell(transducer: &Transducer, word: &[Symbol]) -> String {
     let Transducer { machine, inputs, outputs } = transducer;
     let field = |name| if str::contains(name, '/') { in_quotes(name).into() } else { quote(name) };
     let steps = word.iter().zip(machine.walk(StateId::START, word));
-    let mut steps = steps.map(|(&input, to)| format!("{}/{}", field(inputs.name(input)), field(outputs.name(to.output))));
+    let mut steps = steps.map(|(&input, to)| {
+        format!("{}/{}", field(inputs.name(input)), field(outputs.name(to.output)))
+    });
     if word.is_empty() { "ε".into() } else { steps.join(" ") }
 }

@@ -36,6 +36,7 @@ pub struct LSharp {
     doubts: Vec<f32>,
     trunk: Trunk,
     hypothesis: Machine,
+    has_hypothesis: bool,
 }
 
 impl LSharp {
@@ -51,6 +52,7 @@ impl LSharp {
             doubts: Vec::new(),
             trunk: Trunk::new(inputs),
             hypothesis: Machine::mealy(1, inputs, |_, _| Transition::default()),
+            has_hypothesis: false,
         }
     }
 
@@ -62,6 +64,11 @@ impl LSharp {
     /// The last complete hypothesis. It is trivial before the start.
     pub fn hypothesis(&self) -> &Machine {
         &self.hypothesis
+    }
+
+    /// Whether the start has been completed.
+    pub fn has_hypothesis(&self) -> bool {
+        self.has_hypothesis
     }
 
     fn edge(&self, state: StateId, input: Symbol) -> &Edge {
@@ -86,7 +93,7 @@ impl LSharp {
             match self.first_disagreement(&machine) {
                 Some(node) => self.locate_fault(session, &machine, &self.seen.tree.word(node))?,
                 None => {
-                    self.hypothesis = machine;
+                    (self.hypothesis, self.has_hypothesis) = (machine, true);
                     return Ok(());
                 }
             }
@@ -208,7 +215,7 @@ impl Learner<Session<'_>> for LSharp {
         if let Some(&unknown) = counterexample.iter().find(|input| input.index() >= self.inputs) {
             return Err(Error::UnknownSymbol(unknown));
         }
-        if self.basis.is_empty() {
+        if !self.has_hypothesis {
             self.start(session)?;
         }
         let length = self.refutation(session, None, StateId::START, counterexample)?;
