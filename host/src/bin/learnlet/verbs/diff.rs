@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use learnlet::automata::transducer::Transducer;
-use learnlet::automata::{Acceptor, Alphabet, MAX_STATES, StateId, Symbol};
+use learnlet::automata::{Acceptor, Afa, Alphabet, Formula, MAX_STATES, StateId, Symbol};
 use learnlet::formats::automata::traces::quote;
 use learnlet::formats::dot::{self, Graph, Style};
 use learnlet::formats::model::ModelFile;
@@ -168,6 +168,24 @@ fn between_transducers(a: &Transducer, b: &Transducer, most: usize) -> Result<Ve
 
 /// A word with a letter that an automaton lacks is not in its language.
 fn between_acceptors(both: [(Acceptor, Alphabet); 2]) -> Result<Vec<Difference>> {
-    let _ = (both, MAX_STATES);
-    bail!("")
+    let inputs = Alphabet::new(both.iter().flat_map(|(_, inputs)| inputs.names()))?;
+    let [a, b] = both.map(|(automaton, own)| {
+        if own == inputs {
+            return automaton;
+        }
+        let afa = automaton.to_afa();
+        let transition = |state, input| match own.symbol(inputs.name(input)) {
+            Some(input) => afa.transition(state, input),
+            None => Formula::any([]),
+        };
+        let accepting = |state| afa.is_accepting(state);
+        Afa::from_fn(inputs.len(), afa.states(), afa.initial(), accepting, transition).into()
+    });
+    let said = |word: &[Symbol]| {
+        [&a, &b].map(|one| if one.accepts(word) { "accepts" } else { "rejects" }.into())
+    };
+    let [x, y] = [a.to_dfa(MAX_STATES)?, b.to_dfa(MAX_STATES)?]
+        .map(|dfa| Transducer::from_dfa(&dfa, inputs.clone()));
+    let word = x.machine.differences(&y.machine, 1)?.pop();
+    Ok(word.iter().map(|word| Difference::new(word, &inputs, said(word))).collect())
 }
