@@ -1,5 +1,7 @@
 //! The core's kernels, compiled for each instruction set.
 
+use std::str::FromStr;
+
 use learnlet_core::field::kernel;
 use multiversion::multiversion;
 
@@ -19,6 +21,16 @@ impl Vectorized {
     /// The field with `prime` elements.
     pub fn new(prime: u32) -> Result<Self, Error> {
         Prime::new(prime).map(Self)
+    }
+}
+
+impl FromStr for Vectorized {
+    type Err = String;
+
+    /// Reads the prime in decimal.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let field = text.trim().parse().ok().and_then(|prime| Self::new(prime).ok());
+        field.ok_or_else(|| format!("{text} is not a prime below 2^31"))
     }
 }
 

@@ -1,0 +1,121 @@
+//! The core's learner, run to its end.
+
+use learnlet_core::automata::weighted::{HankelLearner, Hypothesis, Layer};
+use rand::Rng;
+
+use super::automaton::weight;
+use super::{Automaton, ExactOracle, MAX_WIDTH, Representation, Shape, Simulator};
+use crate::automata::{self, Equivalence, Error, Growing, Membership, Statistics, Symbol, Word};
+use crate::field::{Field, Vectorized};
+use crate::oracle::{Accuracy, EquivalenceFromPac, Oracle, Pac};
+use crate::{OnProgress, Progress};
+
+type Layers = Vec<Layer<Vectorized, Growing<u32>>>;
+
+/// The Hankel-matrix learner, with storage that grows.
+pub type Learner = HankelLearner<Vectorized, Growing<u32>, Layers, Growing<Symbol>>;
+
+/// A learner's result.
+#[derive(Clone, Debug)]
+pub struct Learned {
+    /// What was learned.
+    pub automaton: Automaton,
+    /// What was asked.
+    pub statistics: Statistics,
+}
+
+/// A learner that has asked nothing yet, for a caller who owns the loop.
+pub fn learner(field: Vectorized, inputs: usize, shape: Shape) -> Learner {
+    let layers = vec![Layer::new(field, Growing::default(), Growing::default()); shape.layers()];
+    Learner::new(field, inputs, shape, layers, <_>::default(), <_>::default())
+        .with_max_width(MAX_WIDTH)
+}
+
+/// Refines a learner's hypothesis until `oracle` accepts it.
+pub fn learn_with<M, O>(
+    mut learner: Learner,
+    system: &mut M,
+    oracle: &mut O,
+    progress: OnProgress,
+) -> Result<Learned, Error<M::Error>>
+where
+    M: Membership<Answer: Into<u32>>,
+    O: Equivalence<
+            Hypothesis<Vectorized, Growing<u32>, Layers>,
+            M,
+            Instance = Word,
+            Error = Error<M::Error>,
+        >,
+{
+    let run = automata::learn_observed(&mut learner, system, oracle, |round| {
+        let done = round.learner.hypothesis().dimension() as u64;
+        progress(Progress { unit: "states", done, total: None });
+    });
+    let statistics = run.finished()?;
+    let automaton = Automaton::copy_of(learner.hypothesis()).map_err(|_| Error::Full)?;
+    Ok(Learned { automaton, statistics })
+}
+
+/// Learns a known automaton from multiplicity and equivalence queries alone. The result is
+/// equivalent to it, in the least dimension. `generator` serves the [`ExactOracle`].
+pub fn learn_exactly(
+    target: &Automaton,
+    generator: impl Rng,
+    progress: OnProgress,
+) -> Result<Learned, Error> {
+    let learner = learner(target.field(), target.inputs(), target.shape());
+    let mut oracle = ExactOracle::new(target, generator);
+    learn_with(learner, &mut Simulator::new(target), &mut oracle, progress)
+}
+
+/// Learns from queries and labelled examples, under any distribution.
+///
+/// With a probability of at least 1 − δ, the result gives the wrong weight to less than ε of the
+/// examples. It is minimal, and no larger than the target. Over an odd prime it may give other words a
+/// weight that is neither 0 nor 1; that counts towards ε, and reads as acceptance.
+pub fn learn_pac<M, P>(
+    learner: Learner,
+    system: &mut M,
+    examples: P,
+    accuracy: Accuracy,
+    progress: OnProgress,
+) -> Result<Learned, Error<M::Error>>
+where
+    M: Membership<Answer: Into<u32>>,
+    P: Pac<Instance = Word, Label: Into<u32>, Error = M::Error>,
+{
+    let examples = Weighed(learner.hypothesis().field(), examples);
+    let mut oracle = Sampled(EquivalenceFromPac::new(examples, accuracy));
+    let Learned { automaton, statistics } = learn_with(learner, system, &mut oracle, progress)?;
+    // Only a hypothesis that is exact is sure to need all its states.
+    Ok(Learned { automaton: automaton.minimized().map_err(|_| Error::Full)?, statistics })
+}
+
+/// Examples whose labels are scalars of the field.
+struct Weighed<P>(Vectorized, P);
+
+impl<P> Oracle for Weighed<P> {
+    type Instance = Word;
+}
+
+impl<P: Pac<Instance = Word, Label: Into<u32>>> Pac for Weighed<P> {
+    type Label = u32;
+    type Error = P::Error;
+
+    fn example(&mut self) -> Result<(Word, u32), P::Error> {
+        self.1.example().map(|(word, label)| (word, self.0.reduce(label.into())))
+    }
+}
+
+/// Holds a hypothesis's weights against examples.
+struct Sampled<P>(EquivalenceFromPac<P>);
+
+impl<H: Representation, M, P: Pac<Instance = Word, Label = u32>> Equivalence<H, M> for Sampled<P> {
+    type Instance = Word;
+    type Error = Error<P::Error>;
+
+    fn counterexample(&mut self, hypothesis: &H, _: &mut M) -> Result<Option<Word>, Self::Error> {
+        let weights = |word: &Word| weight(hypothesis, word);
+        self.0.counterexample(&weights, &mut ()).map_err(Error::System)
+    }
+}
