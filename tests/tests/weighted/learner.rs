@@ -1,8 +1,11 @@
 //! The Hankel-matrix learner with exact oracles.
 
-use learnlet::automata::weighted::{self, Automaton, Representation, Shape, families, witness};
-use learnlet::automata::{Counter, Error, Learner, Limit, Membership, Symbol};
+use learnlet::automata::weighted::{
+    self, Automaton, ExactOracle, Representation, SatDnf, Shape, families, witness,
+};
+use learnlet::automata::{Counter, Equivalence, Error, Learner, Limit, Membership, Symbol};
 use learnlet::field::Vectorized;
+use learnlet_core::boolean::Literal;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -104,4 +107,21 @@ fn learning_goes_on_after_a_failed_query() {
         failures += usize::from(learner.refine(&mut system, &word) == Err(Error::System(())));
     }
     assert!(failures > 0 && learner.hypothesis().dimension() == 12);
+}
+
+#[test]
+fn the_exact_oracle_finds_one_wrong_word_among_billions() {
+    let mut generator = learnlet::generator(6);
+    for field in brute::fields() {
+        let wide =
+            families::tree(32, 250, &mut generator).unwrap().formula().automaton(field).unwrap();
+        let values: Vec<bool> = (0..32).map(|_| generator.random()).collect();
+        let needle = SatDnf::new(32, [(0..32).map(|bit| Literal::new(bit, values[bit]))]).unwrap();
+        let wrong = wide.minus(&needle.automaton(field).unwrap()).unwrap();
+        assert!(wide.width() > 32, "only a wide target is sketched");
+        let (mut oracle, mut system) = (ExactOracle::new(&wide, &mut generator), |_: &[Symbol]| 0);
+        let word = values.iter().map(|&value| Symbol(value.into())).collect();
+        assert_eq!(oracle.counterexample(&wrong, &mut system), Ok(Some(word)));
+        assert_eq!(oracle.counterexample(&wide, &mut system), Ok(None));
+    }
 }

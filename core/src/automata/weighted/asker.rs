@@ -10,12 +10,14 @@ pub(super) trait Letter: Copy {
 }
 
 impl Letter for Symbol {
+    #[inline]
     fn symbol(self) -> Symbol {
         self
     }
 }
 
 impl Letter for u32 {
+    #[inline]
     fn symbol(self) -> Symbol {
         Symbol(self as u16)
     }

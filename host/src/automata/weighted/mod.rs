@@ -28,6 +28,7 @@ mod crossing;
 mod distances;
 mod equivalence;
 mod error;
+mod exact;
 pub mod families;
 mod language;
 mod learning;
@@ -42,8 +43,9 @@ mod two_way;
 
 pub use ambiguity::{ambiguity, inclusion_exclusion};
 pub use automaton::Automaton;
-pub use equivalence::{ExactOracle, witness};
+pub use equivalence::witness;
 pub use error::Error;
+pub use exact::ExactOracle;
 pub use language::{Route, language};
 pub use learning::{Learned, Learner, learn_exactly, learn_pac, learn_with, learner};
 pub use learnlet_core::automata::weighted::{Representation, Runner, Shape};

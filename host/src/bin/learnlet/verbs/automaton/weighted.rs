@@ -15,6 +15,9 @@ use super::target::Source;
 use super::{Args, Summary, Target};
 use crate::console::Console;
 
+/// The most variables that the text lists.
+const MAX_NAMED: usize = 32;
+
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(next_help_heading = "Weighted automata")]
@@ -75,7 +78,11 @@ impl fmt::Display for Report {
         writeln!(f, "target               {}", self.target)?;
         if !self.variables.is_empty() {
             writeln!(f, "widest layer         {}", self.widest_layer)?;
-            writeln!(f, "variables            {}", self.variables.join(" "))?;
+            let names = match &self.variables[..] {
+                [a, b, .., last] if self.variables.len() > MAX_NAMED => format!("{a} {b} … {last}"),
+                all => all.join(" "),
+            };
+            writeln!(f, "variables            {names}")?;
         }
         Ok(())
     }
