@@ -2,7 +2,8 @@
 //!
 //! A learner keeps its tables in buffers that the caller hands it. A device passes a
 //! [`heapless::Vec`], or a [`Borrowed`] one so that the learner is compiled once for all
-//! capacities. A host passes a vector that grows.
+//! capacities. A host passes a vector that grows. A learner with many buffers takes them from a
+//! [`Memory`] instead, which on a device is an [`Arena`]: one array of words.
 //!
 //! ```
 //! use learnlet_core::storage::{Full, Storage};
@@ -14,8 +15,9 @@
 //! # Ok::<(), Full>(())
 //! ```
 
-use core::ops::DerefMut;
+use core::ops::{Deref, DerefMut};
 
+use bytemuck::Pod;
 use heapless::VecView;
 
 /// A buffer has no room for more. Its content is unchanged.
@@ -62,7 +64,7 @@ impl<T: Copy, const N: usize> Storage<T> for heapless::Vec<T, N> {
 #[derive(Debug)]
 pub struct Borrowed<'a, T>(pub &'a mut VecView<T>);
 
-impl<T> core::ops::Deref for Borrowed<'_, T> {
+impl<T> Deref for Borrowed<'_, T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -83,5 +85,62 @@ impl<T: Copy> Storage<T> for Borrowed<'_, T> {
 
     fn truncate(&mut self, length: usize) {
         self.0.truncate(length);
+    }
+}
+
+/// A source of buffers, for a learner that needs several.
+pub trait Memory {
+    /// A buffer of `T`.
+    type Buffer<T: Pod>: Storage<T>;
+
+    /// An empty buffer that will be asked to hold at most `capacity` items.
+    fn buffer<T: Pod>(&mut self, capacity: usize) -> Result<Self::Buffer<T>, Full>;
+}
+
+/// Words that are cut into buffers, each rounded up to whole words.
+#[derive(Debug)]
+pub struct Arena<'a>(pub &'a mut [u32]);
+
+impl<'a> Memory for Arena<'a> {
+    type Buffer<T: Pod> = Bounded<'a, T>;
+
+    fn buffer<T: Pod>(&mut self, capacity: usize) -> Result<Bounded<'a, T>, Full> {
+        let words = capacity.checked_mul(size_of::<T>()).ok_or(Full)?.div_ceil(size_of::<u32>());
+        let room = bytemuck::try_cast_slice_mut(self.0.split_off_mut(..words).ok_or(Full)?);
+        Ok(Bounded { room: room.map_err(|_| Full)?, length: 0 })
+    }
+}
+
+/// A buffer in an [`Arena`].
+#[derive(Debug)]
+pub struct Bounded<'a, T> {
+    room: &'a mut [T],
+    length: usize,
+}
+
+impl<T> Deref for Bounded<'_, T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        self.room.get(..self.length).unwrap_or_default()
+    }
+}
+
+impl<T> DerefMut for Bounded<'_, T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        self.room.get_mut(..self.length).unwrap_or_default()
+    }
+}
+
+impl<T: Copy> Storage<T> for Bounded<'_, T> {
+    fn try_resize(&mut self, length: usize, value: T) -> Result<(), Full> {
+        let used = self.room.get_mut(..length).ok_or(Full)?;
+        used.get_mut(self.length..).unwrap_or_default().fill(value);
+        self.length = length;
+        Ok(())
+    }
+
+    fn truncate(&mut self, length: usize) {
+        self.length = self.length.min(length);
     }
 }

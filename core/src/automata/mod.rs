@@ -5,6 +5,7 @@
 pub mod acceptor;
 mod ids;
 mod query;
+pub mod table;
 pub mod transducer;
 pub mod weighted;
 

@@ -2,7 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
-use learnlet_core::storage::{Full, Storage};
+use bytemuck::Pod;
+use learnlet_core::storage::{Full, Memory, Storage};
 
 /// A vector that the core's learners can grow, for as long as there is memory.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,5 +36,17 @@ impl<T: Copy> Storage<T> for Growing<T> {
     #[inline]
     fn truncate(&mut self, length: usize) {
         self.0.truncate(length);
+    }
+}
+
+/// The source of buffers that grow.
+#[derive(Clone, Copy, Debug)]
+pub struct Heap;
+
+impl Memory for Heap {
+    type Buffer<T: Pod> = Growing<T>;
+
+    fn buffer<T: Pod>(&mut self, _capacity: usize) -> Result<Growing<T>, Full> {
+        Ok(Growing(Vec::new()))
     }
 }

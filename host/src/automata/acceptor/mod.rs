@@ -1,13 +1,18 @@
 //! DFAs, NFAs, UFAs and AFAs that own their tables, and what can be computed from them.
 
 mod afa;
+mod antichain;
 mod any;
+mod canonical;
 mod convert;
 mod dfa;
+mod difference;
 mod formula;
 mod lists;
 mod minimize;
 mod nfa;
+mod residual;
+mod sampler;
 mod simulator;
 mod subsets;
 mod ufa;
@@ -17,7 +22,9 @@ pub use any::Acceptor;
 pub use dfa::Dfa;
 pub use formula::Formula;
 pub use learnlet_core::automata::acceptor::Class;
+pub(crate) use lists::Lists;
 pub use nfa::{Nfa, NfaBuilder};
+pub use sampler::Sampler;
 pub use simulator::Simulator;
 pub use ufa::Ufa;
 

@@ -1,0 +1,131 @@
+//! Equivalence oracles for acceptors.
+
+use rand::distr::Distribution;
+use rand::{Rng, RngExt};
+
+use super::{Acceptor, Equivalence, Error, MAX_STATES, Membership, Simulator, Symbol, Word};
+use crate::oracle::Accuracy;
+
+/// The oracle that sees the target, and gives a shortest counterexample.
+#[derive(Clone, Copy, Debug)]
+pub struct Exact<'a> {
+    /// What is being learned.
+    pub target: &'a Acceptor,
+    /// The most states that one comparison visits.
+    pub limit: usize,
+}
+
+impl<'a> Exact<'a> {
+    /// The oracle with the usual limit.
+    pub fn new(target: &'a Acceptor) -> Self {
+        Self { target, limit: MAX_STATES }
+    }
+}
+
+impl<M: Membership + ?Sized> Equivalence<Acceptor, M> for Exact<'_> {
+    type Instance = Word;
+    type Error = Error<M::Error>;
+
+    fn counterexample(
+        &mut self,
+        hypothesis: &Acceptor,
+        _: &mut M,
+    ) -> Result<Option<Word>, Self::Error> {
+        Ok(self.target.difference(hypothesis, self.limit)?)
+    }
+}
+
+/// Random words: before each symbol the word ends with probability 1 / (`mean_length` + 1), and
+/// the symbols are uniform. So lengths are geometric, and every word can come up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Words {
+    /// The size of the alphabet.
+    pub inputs: usize,
+    /// The mean length.
+    pub mean_length: u16,
+}
+
+impl Words {
+    /// The usual mean length.
+    pub const MEAN_LENGTH: u16 = 12;
+
+    /// The words over that many `inputs`, with the usual mean length.
+    pub fn new(inputs: usize) -> Self {
+        Self { inputs, mean_length: Self::MEAN_LENGTH }
+    }
+
+    fn draw_into<R: Rng + ?Sized>(&self, word: &mut Word, generator: &mut R) {
+        word.clear();
+        // One draw decides both whether the word goes on and how: the last `inputs` values end it.
+        let going_on = self.inputs as u32 * u32::from(self.mean_length);
+        while going_on > 0 {
+            let value = generator.random_range(0..going_on + self.inputs as u32);
+            if value >= going_on {
+                break;
+            }
+            word.push(Symbol((value % self.inputs as u32) as u16));
+        }
+    }
+}
+
+impl Distribution<Word> for Words {
+    fn sample<R: Rng + ?Sized>(&self, generator: &mut R) -> Word {
+        let mut word = Word::new();
+        self.draw_into(&mut word, generator);
+        word
+    }
+}
+
+/// The oracle that compares the hypothesis with the system on random [`Words`]. It can pass a
+/// hypothesis that is wrong.
+#[derive(Clone, Debug)]
+pub struct Sampling<R> {
+    words: Words,
+    tests: Tests,
+    generator: R,
+    rounds: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Tests {
+    Fixed(u64),
+    For(Accuracy),
+}
+
+impl<R: Rng> Sampling<R> {
+    /// Tries each hypothesis on the same number of words.
+    pub fn random(words: Words, tests: u64, generator: R) -> Self {
+        Self { words, tests: Tests::Fixed(tests), generator, rounds: 0 }
+    }
+
+    /// Simulates EQUIV as chapter 2 does, on more words each round: but with probability δ, the
+    /// hypothesis that passes errs on less than ε of the words.
+    pub fn pac(words: Words, accuracy: Accuracy, generator: R) -> Self {
+        Self { words, tests: Tests::For(accuracy), generator, rounds: 0 }
+    }
+}
+
+impl<R: Rng, M: Membership<Answer = bool> + ?Sized> Equivalence<Acceptor, M> for Sampling<R> {
+    type Instance = Word;
+    type Error = Error<M::Error>;
+
+    fn counterexample(
+        &mut self,
+        hypothesis: &Acceptor,
+        system: &mut M,
+    ) -> Result<Option<Word>, Self::Error> {
+        self.rounds += 1;
+        let tests = match self.tests {
+            Tests::Fixed(tests) => tests,
+            Tests::For(accuracy) => accuracy.for_step(self.rounds).draws_to_meet(),
+        };
+        let (mut hypothesis, mut word) = (Simulator::new(hypothesis), Word::new());
+        for _ in 0..tests {
+            self.words.draw_into(&mut word, &mut self.generator);
+            if system.query(&word).map_err(Error::System)? != hypothesis.accepts(&word) {
+                return Ok(Some(word));
+            }
+        }
+        Ok(None)
+    }
+}

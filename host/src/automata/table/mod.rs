@@ -1,0 +1,42 @@
+//! L*, NL*, UL*, AL* and AL** (Lutter 2019, Algorithms 3 and 4), over the core's observation table.
+//!
+//! ```
+//! use learnlet::automata::table::{Algorithm, TableLearner};
+//! use learnlet::automata::{Acceptor, MAX_STATES, Simulator};
+//! use learnlet::formats::automata::regex;
+//!
+//! let target = Acceptor::from(regex::parse("(a|b)*a(a|b){3}", None)?.0);
+//! let mut system = Simulator::new(&target);
+//!
+//! let mut learner = TableLearner::new(Algorithm::AlStarStar, target.inputs());
+//! learner.start(&mut system)?;
+//! while let Some(word) = target.difference(learner.hypothesis(), MAX_STATES)? {
+//!     learner.refine(&mut system, &word)?;
+//! }
+//! assert_eq!(learner.hypothesis().states(), 5);
+//! assert!(learner.hypothesis().is_residual(MAX_STATES)?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod alternating;
+mod basis;
+mod learner;
+mod minimum;
+mod options;
+mod primes;
+mod rule;
+
+pub use learner::TableLearner;
+pub use options::{Algorithm, Basis, Certify, Options, Suffixes};
+
+use super::{Heap, StateId, Word};
+
+/// The observation table on a host.
+pub type Table = learnlet_core::automata::table::ObservationTable<Heap>;
+
+/// The word of an upper row.
+pub fn prefix(table: &Table, state: StateId) -> Word {
+    let mut word: Word = table.prefix_backwards(state).collect();
+    word.reverse();
+    word
+}
