@@ -7,7 +7,7 @@ use crate::model::{Error, checksum};
 const MAGIC: u32 = u32::from_le_bytes(*b"LLFR");
 const VERSION: u16 = 1;
 /// With its header, and sequential-storage's, a record takes 252 bytes: four to a page of 1 KiB.
-const PAYLOAD_WORDS: usize = 54;
+pub(super) const PAYLOAD_WORDS: usize = 54;
 
 /// Which save a record belongs to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
@@ -19,13 +19,6 @@ pub(super) struct Stamp {
     pub words: u32,
     /// The model's own checksum, which tells a save from an earlier attempt that was cut short.
     pub model: u32,
-}
-
-#[cfg(feature = "flash")]
-impl Stamp {
-    pub fn records(self) -> usize {
-        (self.words as usize).div_ceil(PAYLOAD_WORDS)
-    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

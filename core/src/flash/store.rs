@@ -6,11 +6,15 @@ use embedded_storage_async::nor_flash::NorFlash;
 use sequential_storage::cache::{Cache, Uncached};
 use sequential_storage::map::{MapConfig, MapStorage};
 
-use super::record::{Record, Stamp};
+use super::record::{PAYLOAD_WORDS, Record, Stamp};
 use crate::model::{self, Model};
 
-/// Holds a key and a record, rounded up to the widest flash word.
-const ITEM_BYTES: usize = (size_of::<u32>() + size_of::<Record>()).next_multiple_of(32);
+/// A key and a record.
+const KEYED_BYTES: usize = size_of::<u32>() + size_of::<Record>();
+/// The same, rounded up to the widest flash word.
+const ITEM_BYTES: usize = KEYED_BYTES.next_multiple_of(32);
+
+type Map<F> = MapStorage<u32, F, Cache<Uncached, Uncached, Uncached, u32>>;
 
 /// Why a model cannot be saved or loaded. What was saved before is still there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,15 +54,27 @@ impl<E> From<sequential_storage::Error<E>> for Error<E> {
 /// There are two slots. A save fills the one that does not hold the newest model, first record
 /// last, and a slot counts only when all its records have one stamp.
 pub struct Store<F: NorFlash> {
-    map: MapStorage<u32, F, Cache<Uncached, Uncached, Uncached, u32>>,
+    map: Map<F>,
 }
 
 /// The two slots, as the upper half of a key.
 const SLOTS: [u32; 2] = [0, 1 << 16];
 
 impl<F: NorFlash> Store<F> {
+    /// The length of the shortest range, in bytes, that can keep models of this many words: about
+    /// 2.5 times their size, and two pages. A longer one wears more slowly.
+    pub const fn range_for(words: usize) -> usize {
+        let word = if F::WRITE_SIZE > F::READ_SIZE { F::WRITE_SIZE } else { F::READ_SIZE };
+        let item = Map::<F>::item_overhead_size() as usize + KEYED_BYTES.next_multiple_of(word);
+        // Both slots and the record that replaces one of theirs, and a page that is kept erased.
+        let items = 2 * words.div_ceil(PAYLOAD_WORDS) + 1;
+        match F::ERASE_SIZE.saturating_sub(2 * word) / item {
+            0 => usize::MAX,
+            items_a_page => (items.div_ceil(items_a_page) + 1).saturating_mul(F::ERASE_SIZE),
+        }
+    }
+
     /// Takes over a range of addresses that is erased, or that a `Store` has used.
-    /// Give it 2.5 times the size of the model, and two pages more.
     pub fn new(flash: F, range: Range<u32>) -> Result<Self, Error<F::Error>> {
         let config = (!range.is_empty()).then(|| MapConfig::try_new(range).ok()).flatten();
         Ok(Self { map: MapStorage::new(flash, config.ok_or(Error::Range)?, Cache::new_uncached()) })
@@ -75,7 +91,7 @@ impl<F: NorFlash> Store<F> {
         };
         let stamp =
             Stamp { generation, words: words as u32, model: model.last().map_or(0, |&last| last) };
-        for index in (0..u16::try_from(stamp.records()).map_err(|_| Error::Full)?).rev() {
+        for index in (0..u16::try_from(words.div_ceil(PAYLOAD_WORDS)).map_err(|_| Error::Full)?).rev() {
             let record = Record::new(model, stamp, index);
             let (key, bytes) = (slot | u32::from(index), bytemuck::bytes_of(&record));
             self.map.store_item(&mut [0; ITEM_BYTES], &key, &bytes).await?;
@@ -120,7 +136,7 @@ impl<F: NorFlash> Store<F> {
         stamp: Stamp,
         visit: &mut (dyn FnMut(&Record) + Send),
     ) -> Result<bool, Error<F::Error>> {
-        for index in 0..stamp.records() as u32 {
+        for index in 0..stamp.words.div_ceil(PAYLOAD_WORDS as u32) {
             match self.fetch(slot | index).await? {
                 Some(record) if record.stamp == stamp => visit(&record),
                 _ => return Ok(false),

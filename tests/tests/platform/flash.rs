@@ -17,6 +17,10 @@ impl<const WORD: usize, const PAGE: usize> Mock<WORD, PAGE> {
         Self { bytes, power: usize::MAX }
     }
 
+    fn erased_for(words: u32) -> Self {
+        Self::new(vec![0xFF; Store::<Blocking<Self>>::range_for(words as usize)])
+    }
+
     /// The store, as a device finds it after a reset.
     fn boot(&mut self) -> Store<Blocking<&mut Self>> {
         let end = self.bytes.len() as u32;
@@ -88,8 +92,7 @@ fn model(save: u32, length: u32) -> Vec<u32> {
 
 /// Saves until every page has been erased and used again, cutting each save at each of its bytes.
 fn cut_everywhere<const WORD: usize, const PAGE: usize>(length: u32, saves: u32) {
-    let pages = (10 * length as usize).div_ceil(PAGE) + 2;
-    let mut flash = Mock::<WORD, PAGE>::new(vec![0xFF; pages * PAGE]);
+    let mut flash = Mock::<WORD, PAGE>::erased_for(length);
     for save in 0..saves {
         let (old, new, next) = (flash.load(), model(save, length), model(save + 100, length));
         for power in 1.. {
@@ -120,8 +123,7 @@ fn a_cut_at_any_byte_leaves_the_old_model_or_the_new() {
 #[test]
 fn the_advised_range_is_enough_for_any_number_of_saves() {
     for length in [6, 55, 109, 500, 1600] {
-        let mut flash =
-            Mock::<4, 1024>::new(vec![0xFF; ((10 * length as usize).div_ceil(1024) + 2) * 1024]);
+        let mut flash = Mock::<4, 1024>::erased_for(length);
         for save in 0..30 {
             flash.save(&model(save, length)).unwrap();
             assert_eq!(recover(&flash.bytes, &mut [0; 2048]).unwrap(), model(save, length));
