@@ -91,7 +91,9 @@ impl<F: NorFlash> Store<F> {
         };
         let stamp =
             Stamp { generation, words: words as u32, model: model.last().map_or(0, |&last| last) };
-        for index in (0..u16::try_from(words.div_ceil(PAYLOAD_WORDS)).map_err(|_| Error::Full)?).rev() {
+        for index in
+            (0..u16::try_from(words.div_ceil(PAYLOAD_WORDS)).map_err(|_| Error::Full)?).rev()
+        {
             let record = Record::new(model, stamp, index);
             let (key, bytes) = (slot | u32::from(index), bytemuck::bytes_of(&record));
             self.map.store_item(&mut [0; ITEM_BYTES], &key, &bytes).await?;

@@ -103,6 +103,26 @@ impl<R: Rng> Sampling<R> {
     pub fn pac(words: Words, accuracy: Accuracy, generator: R) -> Self {
         Self { words, tests: Tests::For(accuracy), generator, rounds: 0 }
     }
+
+    /// Draws the next round's words until one `differs`.
+    pub(crate) fn find<E>(
+        &mut self,
+        mut differs: impl FnMut(&[Symbol]) -> Result<bool, E>,
+    ) -> Result<Option<Word>, E> {
+        self.rounds += 1;
+        let tests = match self.tests {
+            Tests::Fixed(tests) => tests,
+            Tests::For(accuracy) => accuracy.for_step(self.rounds).draws_to_meet(),
+        };
+        let mut word = Word::new();
+        for _ in 0..tests {
+            self.words.draw_into(&mut word, &mut self.generator);
+            if differs(&word)? {
+                return Ok(Some(word));
+            }
+        }
+        Ok(None)
+    }
 }
 
 impl<R: Rng, M: Membership<Answer = bool> + ?Sized> Equivalence<Acceptor, M> for Sampling<R> {
@@ -114,18 +134,7 @@ impl<R: Rng, M: Membership<Answer = bool> + ?Sized> Equivalence<Acceptor, M> for
         hypothesis: &Acceptor,
         system: &mut M,
     ) -> Result<Option<Word>, Self::Error> {
-        self.rounds += 1;
-        let tests = match self.tests {
-            Tests::Fixed(tests) => tests,
-            Tests::For(accuracy) => accuracy.for_step(self.rounds).draws_to_meet(),
-        };
-        let (mut hypothesis, mut word) = (Simulator::new(hypothesis), Word::new());
-        for _ in 0..tests {
-            self.words.draw_into(&mut word, &mut self.generator);
-            if system.query(&word).map_err(Error::System)? != hypothesis.accepts(&word) {
-                return Ok(Some(word));
-            }
-        }
-        Ok(None)
+        let mut hypothesis = Simulator::new(hypothesis);
+        self.find(|word| Ok(system.query(word).map_err(Error::System)? != hypothesis.accepts(word)))
     }
 }

@@ -1,8 +1,10 @@
 //! Monotone formulas over states.
 
+use std::fmt;
 use std::ops::{BitAnd, BitOr};
 
 use itertools::{Itertools, iproduct};
+use serde::Serialize;
 
 use crate::automata::{Limit, StateId};
 
@@ -14,7 +16,7 @@ use crate::automata::{Limit, StateId};
 /// let [p, q] = [0, 1].map(|state| Formula::from(StateId(state)));
 /// assert_eq!(p.clone() | p.clone() & q, p);
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Formula(Vec<Vec<StateId>>);
 
 impl Formula {
@@ -65,9 +67,25 @@ impl Formula {
 }
 
 /// Whether one ascending list is within another.
-pub(super) fn is_subset<T: Ord>(part: &[T], whole: &[T]) -> bool {
+fn is_subset<T: Ord>(part: &[T], whole: &[T]) -> bool {
     let mut whole = whole.iter();
     part.iter().all(|member| whole.find(|&other| other >= member) == Some(member))
+}
+
+/// As in `s0 | s1 & s2`, `true` and `false`.
+impl fmt::Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0[..] {
+            [] => f.write_str("false"),
+            [only] if only.is_empty() => f.write_str("true"),
+            monomials => {
+                let names = monomials.iter().map(|states| {
+                    states.iter().format_with(" & ", |state, f| f(&format_args!("s{}", state.0)))
+                });
+                write!(f, "{}", names.format(" | "))
+            }
+        }
+    }
 }
 
 impl From<StateId> for Formula {

@@ -68,6 +68,11 @@ impl TableLearner {
         self.certificate.as_ref().unwrap_or(&self.rule.hypothesis)
     }
 
+    /// Whether the table has been closed at least once.
+    pub fn has_hypothesis(&self) -> bool {
+        self.rule.concluded
+    }
+
     /// Whether the hypothesis is the larger automaton of line 10 of Algorithm 4.
     pub fn is_certifying(&self) -> bool {
         self.certificate.is_some()

@@ -23,6 +23,8 @@ pub(super) struct Rule {
     pub hypothesis: Acceptor,
     /// The upper row of each state of the hypothesis.
     pub basis: Vec<StateId>,
+    /// Whether the hypothesis is more than the trivial one.
+    pub concluded: bool,
 }
 
 impl Rule {
@@ -45,7 +47,7 @@ impl Rule {
             }
         };
         let basis = StateId::all(Acceptor::states(&hypothesis)).collect();
-        Ok(Self { kind, hypothesis, basis })
+        Ok(Self { kind, hypothesis, basis, concluded: false })
     }
 
     /// Takes over the DFA that the core has made.
@@ -87,6 +89,7 @@ impl Closure<Heap> for Rule {
                 (self.hypothesis, self.basis) = alternating.conclude(table)?;
             }
         }
+        self.concluded = true;
         Ok(())
     }
 

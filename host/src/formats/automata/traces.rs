@@ -61,6 +61,11 @@ impl Lines {
         Ok(Some((self.number, self.line.trim_end_matches(['\r', '\n']))))
     }
 
+    /// Whether the next line may have to be waited for, as on a pipe.
+    pub fn may_wait(&self) -> bool {
+        !self.input.buffer().trim_ascii_start().contains(&b'\n')
+    }
+
     /// What to tell the user about the blank lines so far, if there were any.
     pub fn note(&self) -> Option<String> {
         let lines = if self.blank == 1 { "line" } else { "lines" };

@@ -1,6 +1,6 @@
 //! The verbs. Each parses its arguments, calls the library and prints.
 
-mod automaton;
+pub mod automaton;
 mod check;
 mod completions;
 mod density;

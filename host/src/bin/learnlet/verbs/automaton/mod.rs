@@ -1,9 +1,11 @@
 //! The `automaton` verb: its options, and the choice of the file that learns each kind.
 
 mod acceptor;
+mod explain;
 mod summary;
 mod system;
-mod target;
+pub mod tables;
+pub mod target;
 mod transducer;
 mod weighted;
 
@@ -40,7 +42,8 @@ pub struct Args {
     /// What to learn [default: the target's kind; dfa for an expression; mealy for a system]
     #[arg(long = "as", value_name = "KIND", ignore_case = true)]
     kind: Option<Kind>,
-    /// lstar, nlstar, ulstar, alstar or alstarstar (also L*, …, AL**); lsharp [default: by kind]
+    /// lstar, nlstar, ulstar, alstar or alstarstar (also L*, …, AL**), or lsharp, which asks least
+    /// [default: by kind; lsharp for mealy, moore and a running system's dfa]
     #[arg(long, value_name = "L")]
     learner: Option<String>,
     /// exact, random or pac; hads, w or wp [default: exact if there is a target]
@@ -95,16 +98,18 @@ fn choice<T: ValueEnum>(option: &str, name: &str) -> Result<T> {
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let target = Target::load(&args)?;
-    let by_lsharp = args.learner.as_ref().is_some_and(|name| transducer::is_learner(name));
-    // A table learner says what it learns, unless `--as` does.
-    let by_table = acceptor::is_learner(&args);
+    let by_table = acceptor::is_asked_for(&args);
+    let is_tester = |name: &String| ["hads", "w", "wp"].contains(&name.to_lowercase().as_str());
+    // A running system's queries are dear, and L# asks the fewest.
+    let by_lsharp = args.learner.as_deref().is_some_and(transducer::is_learner)
+        || !by_table && (args.system.is_given() || args.oracle.as_ref().is_some_and(is_tester));
     match args.kind {
         Some(Kind::Weighted) => weighted::run(&args, &target, console),
         None if args.weighted.is_given() => weighted::run(&args, &target, console),
-        Some(Kind::Mealy | Kind::Moore) => transducer::run(&args, &target, console),
-        None | Some(Kind::Dfa) if by_lsharp => transducer::run(&args, &target, console),
         None if target.is_weighted() && !by_table => weighted::run(&args, &target, console),
+        Some(Kind::Mealy | Kind::Moore) => transducer::run(&args, &target, console),
         None if target.is_transducer() && !by_table => transducer::run(&args, &target, console),
+        None | Some(Kind::Dfa) if by_lsharp => transducer::run(&args, &target, console),
         _ => acceptor::run(&args, &target, console),
     }
 }

@@ -1,6 +1,6 @@
 //! What the `automaton` verb is to learn.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
@@ -29,11 +29,17 @@ pub enum Source {
     Other,
 }
 
+impl Source {
+    pub fn diagram(path: &Path) -> Result<Self> {
+        Ok(Self::Diagram(Graph::read(path)?, path.into()))
+    }
+}
+
 impl Target {
     pub fn load(args: &Args) -> Result<Self> {
         let inputs = args.inputs.as_deref().map(alphabet).transpose()?;
         let source = if let Some(path) = &args.target {
-            Source::Diagram(Graph::read(path)?, path.clone())
+            Source::diagram(path)?
         } else if let Some(pattern) = &args.regex {
             let (nfa, alphabet) = regex::parse(pattern, inputs.as_ref())?;
             Source::Expression(nfa, alphabet)
@@ -75,7 +81,8 @@ impl Target {
     }
 }
 
-fn alphabet(names: &[String]) -> Result<Alphabet> {
+/// The alphabet of `--inputs`.
+pub fn alphabet(names: &[String]) -> Result<Alphabet> {
     // `a, b` means `a,b`, but a space alone is a letter.
     let names = names.iter().map(|name| if name == " " { name } else { name.trim() });
     ensure!(!names.clone().contains(""), "--inputs has an empty name");

@@ -1,0 +1,116 @@
+//! One learner on one target: a row of the experiments' tables.
+
+use std::fmt;
+
+use learnlet::automata::table::{Algorithm, Certify, Options, TableLearner};
+use learnlet::automata::{
+    Acceptor, Cache, Counter, Equivalence, Error, Exact, Simulator, Statistics, Word, learn,
+};
+use learnlet::formats::plot::{Chart, Layer, Scale, color};
+use serde::Serialize;
+
+pub type System<'a> = Cache<Counter<Simulator<'a>>>;
+
+/// The options with which AL** is Algorithm 4.
+pub fn as_in_thesis() -> Options {
+    Options { certify: Certify::Oracle, ..Options::default() }
+}
+
+/// What a run is, before it is made.
+#[derive(Clone, Copy)]
+pub struct Plan<'a> {
+    pub name: &'a str,
+    pub algorithm: Algorithm,
+    pub options: Options,
+    pub oracle: &'static str,
+    pub seed: u64,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Trial {
+    pub target: String,
+    pub learner: &'static str,
+    pub oracle: &'static str,
+    pub seed: u64,
+    /// Of the result, if the run finished.
+    pub states: Option<usize>,
+    /// Whether the result is equivalent to the target, if that could be decided.
+    pub correct: Option<bool>,
+    pub membership_queries: u64,
+    pub symbols: u64,
+    pub equivalence_queries: u64,
+    pub upper_rows: usize,
+    pub columns: usize,
+    /// Why the run did not finish.
+    pub stopped: Option<String>,
+}
+
+impl<'a> Plan<'a> {
+    /// A run with an exact oracle and the thesis's options.
+    pub fn exact(name: &'a str, algorithm: Algorithm, seed: u64) -> Self {
+        Self { name, algorithm, options: as_in_thesis(), oracle: "exact", seed }
+    }
+
+    /// Learns with the oracle that gives shortest counterexamples.
+    pub fn run_exact(&self, target: &Acceptor) -> Trial {
+        self.run(target, &mut Exact { target, limit: self.options.max_states }).0
+    }
+
+    pub fn run<'t>(
+        &self,
+        target: &'t Acceptor,
+        oracle: &mut impl Equivalence<Acceptor, System<'t>, Instance = Word, Error = Error>,
+    ) -> (Trial, TableLearner) {
+        let mut learner = TableLearner::with_options(self.algorithm, target.inputs(), self.options);
+        let mut system = Cache::new(Counter::new(Simulator::new(target)), target.inputs());
+        let run = learn(&mut learner, &mut system, oracle);
+        let mut trial = self.row(run.statistics, run.stopped.map(|error| error.to_string()));
+        (trial.upper_rows, trial.columns) = (learner.table().states(), learner.table().columns());
+        if trial.stopped.is_none() {
+            let result = learner.hypothesis();
+            let compared = || {
+                target.difference(result, self.options.max_states).ok().map(|word| word.is_none())
+            };
+            trial.correct = if self.oracle == "exact" { Some(true) } else { compared() };
+            trial.states = Some(result.states());
+        }
+        (trial, learner)
+    }
+
+    /// The row of a run that could not begin.
+    pub fn refused(&self, cause: impl fmt::Display) -> Trial {
+        self.row(Statistics::default(), Some(cause.to_string()))
+    }
+
+    fn row(&self, asked: Statistics, stopped: Option<String>) -> Trial {
+        Trial {
+            target: self.name.into(),
+            learner: self.algorithm.name(),
+            oracle: self.oracle,
+            seed: self.seed,
+            states: None,
+            correct: None,
+            membership_queries: asked.total().queries,
+            symbols: asked.total().symbols,
+            equivalence_queries: asked.equivalence_queries,
+            upper_rows: 0,
+            columns: 0,
+            stopped,
+        }
+    }
+}
+
+pub fn all_finished<'a>(trials: impl IntoIterator<Item = &'a Trial>) -> bool {
+    trials.into_iter().all(|trial| trial.stopped.is_none())
+}
+
+/// A chart of states on a logarithmic axis, with a layer in its own colour for each learner.
+pub fn chart_of_sizes(title: &str, x_label: &str, layer: impl Fn(Algorithm) -> Layer) -> Chart {
+    let layers = Algorithm::ALL.map(|own| layer(own).label(own.name()).color(color(own as usize)));
+    Chart::new(title, x_label, "states").y_scale(Scale::Log).with_all(layers)
+}
+
+/// A number that may be missing, in a column of text.
+pub fn or_dash(number: Option<impl fmt::Display>) -> String {
+    number.map_or("-".into(), |number| number.to_string())
+}
