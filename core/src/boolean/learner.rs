@@ -2,7 +2,7 @@
 
 use core::iter;
 
-use super::orbit::Orbit;
+use super::orbit::{Lanes, Orbit};
 use super::{Clause, Header, Literal, StatusWord, Width};
 use crate::model::{self, Error, HEADER_WORDS, Kind};
 
@@ -33,29 +33,27 @@ impl<W: Width<WIDTH>, const WIDTH: usize> ClauseLearner<W, WIDTH> {
 
     /// Learns a healthy word, and says whether it had to drop a clause for it.
     pub fn learn(&mut self, word: W) -> bool {
-        let mut new = W::ZERO;
+        let mut is_new = false;
         let mut orbit = Orbit::FIRST;
         for seen in self.seen.as_mut().chunks_exact_mut(Self::PATTERNS) {
-            for (pattern, seen) in seen.iter_mut().enumerate() {
-                let lanes = Self::lanes_showing(word, orbit, pattern);
-                new = new | lanes & !*seen;
-                *seen = *seen | lanes;
+            let lanes = Lanes::of(word, orbit, WIDTH);
+            if lanes.unseen(seen) != W::ZERO {
+                lanes.mark(seen);
+                is_new = true;
             }
             orbit = orbit.next(W::BITS, WIDTH);
         }
         self.learned = self.learned.saturating_add(1);
-        self.streak = if new == W::ZERO { self.streak.saturating_add(1) } else { 0 };
-        new != W::ZERO
+        self.streak = if is_new { 0 } else { self.streak.saturating_add(1) };
+        is_new
     }
 
     /// Judges a word. A rejection names a clause that it breaks, with no literal to spare.
     pub fn check(&self, word: W) -> Result<(), LearnedClause> {
         for (orbit, seen) in self.orbits() {
-            let known = seen.iter().enumerate().fold(W::ZERO, |known, (pattern, &seen)| {
-                known | seen & Self::lanes_showing(word, orbit, pattern)
-            });
-            if !known != W::ZERO {
-                return Err(Self::explain(word, Place { orbit, seen, lane: (!known).lowest() }));
+            let unseen = Lanes::of(word, orbit, WIDTH).unseen(seen);
+            if unseen != W::ZERO {
+                return Err(Self::explain(word, Place { orbit, seen, lane: unseen.lowest() }));
             }
         }
         Ok(())
@@ -111,21 +109,6 @@ impl<W: Width<WIDTH>, const WIDTH: usize> ClauseLearner<W, WIDTH> {
     fn orbits(&self) -> impl Iterator<Item = (Orbit, &[W])> {
         iter::successors(Some(Orbit::FIRST), |orbit| Some(orbit.next(W::BITS, WIDTH)))
             .zip(self.seen.as_ref().chunks_exact(Self::PATTERNS))
-    }
-
-    /// The lanes of `orbit` in which `word` has the values `pattern`.
-    #[inline(always)]
-    fn lanes_showing(word: W, orbit: Orbit, pattern: usize) -> W {
-        let literal = |place: usize, offset| {
-            let rotated = word.rotated(offset);
-            match place < WIDTH {
-                true if pattern >> place & 1 == 1 => rotated,
-                true => !rotated,
-                false => !W::ZERO,
-            }
-        };
-        let [_, second, third] = orbit.offsets;
-        literal(0, 0) & literal(1, second) & literal(2, third)
     }
 
     #[inline(never)]

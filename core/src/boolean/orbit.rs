@@ -3,6 +3,8 @@
 //! An orbit is a set of bits with all its rotations. Rotating the word by each of the orbit's
 //! offsets lines up one set in every lane, so that one instruction treats a whole orbit.
 
+use super::StatusWord;
+
 /// The number of words that hold a bit for each pattern of `width` literals.
 pub const fn table_length(bits: u32, width: usize) -> usize {
     let orbits = match width {
@@ -51,4 +53,54 @@ impl Orbit {
             _ => kept == 0b111,
         }
     }
+}
+
+/// A word, rotated by each offset of an orbit: in every lane, one pattern of values. Offsets past the
+/// width read as 0.
+///
+/// The methods spell out all eight patterns, since a build for size unrolls no loop. Those that a
+/// narrower table lacks fold away.
+#[derive(Clone, Copy)]
+pub struct Lanes<W>([W; 3]);
+
+impl<W: StatusWord> Lanes<W> {
+    #[inline(always)]
+    pub fn of(word: W, orbit: Orbit, width: usize) -> Self {
+        let [_, second, third] = orbit.offsets;
+        let second = if width > 1 { word.rotated(second) } else { W::ZERO };
+        let third = if width > 2 { word.rotated(third) } else { W::ZERO };
+        Self([word, second, third])
+    }
+
+    /// The lanes whose pattern is not among those that the orbit has `seen`.
+    #[inline(always)]
+    pub fn unseen(self, seen: &[W]) -> W {
+        let Self([first, second, third]) = self;
+        let pair = |low: usize| match seen.get(low..) {
+            Some(&[zero, one, ..]) => select(first, zero, one),
+            _ => W::ZERO,
+        };
+        !select(third, select(second, pair(0), pair(2)), select(second, pair(4), pair(6)))
+    }
+
+    /// Adds the pattern of each lane to those that the orbit has `seen`.
+    #[inline(always)]
+    pub fn mark(self, seen: &mut [W]) {
+        let Self([first, second, third]) = self;
+        let mut pair = |low: usize, lanes: W| {
+            if let Some([zero, one, ..]) = seen.get_mut(low..) {
+                (*zero, *one) = (*zero | lanes & !first, *one | lanes & first);
+            }
+        };
+        pair(0, !second & !third);
+        pair(2, second & !third);
+        pair(4, !second & third);
+        pair(6, second & third);
+    }
+}
+
+/// In each lane, the bit of `zero` or of `one`, as `choice` says.
+#[inline(always)]
+fn select<W: StatusWord>(choice: W, zero: W, one: W) -> W {
+    zero & !choice | one & choice
 }

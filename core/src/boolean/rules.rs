@@ -7,6 +7,7 @@
 //! | The rest, for a DNF | For each term and each word of a row, a mask and a value |
 //! | The rest, for a CNF | For each clause, `width` literals of 16 bits; then zeros to fill the word |
 
+use core::array;
 use core::ops::Range;
 
 use super::{Clause, Cnf, Dnf, Literal, MAX_BITS};
@@ -102,6 +103,10 @@ pub enum Violation<'a> {
 pub struct Rules<'a> {
     /// The terms, if one word and these decide everything; else empty.
     word_terms: &'a [[u32; 2]],
+    /// The first of those, padded with terms that nothing matches, to be tried without a loop.
+    first_terms: [[u32; 2]; 4],
+    /// Whether a word that matches none of the first terms may still be good.
+    has_more: bool,
     bits: usize,
     categories: &'a [Category],
     formula: Formula<'a>,
@@ -143,7 +148,9 @@ impl<'a> Rules<'a> {
             let sound = padding.len() < 2 && literals.iter().all(|literal| literal.bit() < bits);
             sound.then_some(Formula::Cnf(Cnf::new(literals, header.width as usize)?))?
         };
-        Some(Self { word_terms, bits, categories, formula })
+        let first_terms = array::from_fn(|index| word_terms.get(index).copied().unwrap_or([0, 1]));
+        let has_more = !(1..=first_terms.len()).contains(&word_terms.len());
+        Some(Self { word_terms, first_terms, has_more, bits, categories, formula })
     }
 
     /// The number of bits in a row. Any further bits are ignored.
@@ -188,16 +195,22 @@ impl<'a> Rules<'a> {
     /// Judges a row of one word. For a DNF this is the fast way: a mask and a comparison a term.
     #[inline]
     pub fn accepts_word(&self, word: u32) -> bool {
-        if self.word_terms.is_empty() {
-            return self.accepts_as_row(word);
-        }
-        self.word_terms.iter().any(|&[mask, value]| word & mask == value)
+        let matches = |&[mask, value]: &[u32; 2]| word & mask == value;
+        let [first, second, third, fourth] = &self.first_terms;
+        matches(first)
+            || matches(second)
+            || matches(third)
+            || matches(fourth)
+            || self.has_more && self.accepts_later(word)
     }
 
     /// Out of line, so that the fast path needs no stack frame for a row.
     #[inline(never)]
-    fn accepts_as_row(&self, word: u32) -> bool {
-        self.accepts(&[word])
+    fn accepts_later(&self, word: u32) -> bool {
+        match self.word_terms.get(self.first_terms.len()..) {
+            Some(later) => later.iter().any(|&[mask, value]| word & mask == value),
+            None => self.accepts(&[word]),
+        }
     }
 
     fn check_shape(&self, row: &[u32]) -> Result<(), Violation<'a>> {

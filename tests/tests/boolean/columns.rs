@@ -37,9 +37,9 @@ fn words_are_recognised_in_each_notation() {
     for (text, summary, rows) in [
         ("s\n0x00F1\n0X0a_02\n", "1 of 16-bit hexadecimal words", [0xF1, 0xA02]),
         ("s\n0\n0x1f3\n", "1 of 16-bit hexadecimal words", [0, 0x1F3]),
-        ("0b101\n0b011\n", "1 of 3-bit binary words", [5, 3]),
+        ("s\n0b101\n0b011\n", "1 of 3-bit binary words", [5, 3]),
         ("s\n00101\n11000\n", "1 of 5-bit binary words", [5, 24]),
-        ("s\n0b10FFEE\n1E000001\n", "1 of 32-bit hexadecimal words", [0x0B10_FFEE, 0x1E00_0001]),
+        ("s\n1E000001\n0b10FFEE\n", "1 of 32-bit hexadecimal words", [0x1E00_0001, 0x0B10_FFEE]),
     ] {
         let sample = read(text).unwrap();
         assert_eq!(sample.schema.summary(), summary, "{text}");
@@ -75,6 +75,7 @@ fn a_bad_word_is_never_misread() {
         error.starts_with(r#"t.csv: line 4: "0x0G" in column "s" is not a status word"#),
         "{error}"
     );
+    assert!(read("C0FFEE01\nC0FFEE02\n").unwrap_err().to_string().contains("--no-header"));
     assert_eq!(read("s,on\n0x01,1\n,0\n0x03,1\n").unwrap().skipped, 1);
 
     let verdicts =
@@ -101,7 +102,7 @@ fn ids_times_and_empty_columns_are_left_out_but_flags_with_such_names_are_not() 
     assert_eq!(reason("serial", 50, |row| format!("u{row}")), Some(Reason::Identifier));
     assert_eq!(reason("serial", 30_000, |row| format!("u{}", row / 3)), Some(Reason::ManyValues));
     assert_eq!(reason("id", 4, |row| row.to_string()), Some(Reason::Clock));
-    assert_eq!(reason("id", 50, |row| format!("{row:#06x}")), Some(Reason::Clock));
+    assert_eq!(reason("id", 50, |row| format!("{row:#06x}")), Some(Reason::Identifier));
     assert_eq!(reason("when", 50, |row| format!("2024-01-0{}", 1 + row / 20)), Some(Reason::Clock));
     assert_eq!(reason("note", 50, |_| String::new()), Some(Reason::Empty));
     assert_eq!(reason("n", 50, |row| (row % 2).to_string()), None);

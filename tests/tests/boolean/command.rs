@@ -115,7 +115,7 @@ fn the_models_of_version_1_still_open() {
     let verdicts = checked(&fixture("rules-clauses.model"), rows, 1);
     assert_eq!(
         verdicts["rejections"],
-        json!([{"row": 3, "line": 4, "reason": "breaks the rule: if on = yes then vote = (missing)"}])
+        json!([{"row": 3, "line": 4, "reason": "breaks the rule: if on = yes then vote != y"}])
     );
 }
 

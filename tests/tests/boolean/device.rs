@@ -16,8 +16,9 @@ fn model(body: &[u32]) -> Model<'_> {
 fn the_core_judges_every_bit_pattern_as_the_host_does() {
     for seed in 0..100 {
         let generator = &mut generator(seed);
-        let domain = mixed_domain(generator.random_range(1..=5), generator);
-        let terms = boolean::random_dnf(&domain, generator.random_range(0..4), 0..=3, generator);
+        let mixed = mixed_domain(generator.random_range(1..=5), generator);
+        let domain = if seed % 2 == 0 { mixed } else { Domain::bits(6).unwrap() };
+        let terms = boolean::random_dnf(&domain, generator.random_range(0..8), 1..=5, generator);
         let clauses =
             boolean::learn_clauses(&draw(&domain, 8, generator, |_| true), 3, &|_| ()).unwrap();
         for rules in [terms, clauses] {

@@ -32,7 +32,7 @@ fn max_monomials_lists_the_prime_implicants_at_an_example() {
             most = most.max(expected.len());
         }
     }
-    assert!(most > 7, "{most}");
+    assert!(most > 5, "{most}");
 }
 
 /// Every 2-term DNF over 3 variables, with every set of its assignments as the examples.

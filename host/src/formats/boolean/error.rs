@@ -35,6 +35,10 @@ pub enum Problem {
          column with --category"
     )]
     NotAWord { line: u64, column: String, value: String },
+    #[error(
+        "the header {0:?} looks like a status word; give --no-header if the first line is a row, or --header if it has the names"
+    )]
+    WordAsName(String),
     #[error("the rules need a column named {0:?}")]
     Absent(String),
     #[error(

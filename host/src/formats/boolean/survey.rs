@@ -77,10 +77,23 @@ pub fn survey(
     if may_omit && column.kind == Kind::Time && is_clock(&spellings, rows) {
         return Ok(Err(Reason::Clock));
     }
+    // The share of rows with a value of their own estimates how many new rows would have a new one.
+    let unique = present.iter().filter(|(_, uses)| uses.count == 1).count();
+    let hardly_repeats =
+        unique >= 8 && unique * 10 >= rows * 9 || unique > 32 && unique * 20 > rows;
+    // Status words may never repeat either, so only its name gives away an id in hexadecimal.
+    let last_word = column.name.rsplit([' ', '_', '-']).next().unwrap_or_default();
+    if may_omit && hardly_repeats && last_word.eq_ignore_ascii_case("id") {
+        return Ok(Err(Reason::Identifier));
+    }
     if wish != Wish::Category {
         let words =
             present.iter().copied().filter(|(cell, _)| !table::is_missing(cell)).collect_vec();
         if let Some(notation) = notation(&words, wish == Wish::Word) {
+            let as_cell = notation.parse(&column.name).filter(|_| column.name.len() > 3);
+            if as_cell.is_some() && column.name.contains(|c: char| c.is_ascii_digit()) {
+                return Err(Problem::WordAsName(column.name.clone()));
+            }
             let later = cells.spilled().filter(|(cell, _)| !table::is_missing(cell));
             return word_values(&column.name, words.into_iter().chain(later), notation).map(Ok);
         }
@@ -88,10 +101,6 @@ pub fn survey(
 
     let names = spellings.iter().unique_by(|cell| spelling::canonical(cell)).take(MAX_VALUES + 1);
     let names = names.map(|cell| cell.to_string()).collect_vec();
-    // The share of rows with a value of their own estimates how many new rows would have a new one.
-    let unique = present.iter().filter(|(_, uses)| uses.count == 1).count();
-    let hardly_repeats =
-        unique >= 8 && unique * 10 >= rows * 9 || unique > 32 && unique * 20 > rows;
     match (names.len() > MAX_VALUES, may_omit) {
         (true, false) => Err(Problem::ManyValues(column.name.clone())),
         (true, true) => Ok(Err(Reason::ManyValues)),
