@@ -9,7 +9,7 @@ use learnlet::field::{self, Matrix, Vectorized};
 use learnlet::generator;
 use rand::Rng;
 
-/// The cases of `peers/weighted/peers.c`.
+/// The cases of `peers/weighted.c`.
 fn matrices(criterion: &mut Criterion) {
     let mut generator = generator(0);
     for prime in [2, 3, 251, 65_521, 2_147_483_647] {

@@ -66,8 +66,7 @@ impl<F: Field, S: Storage<u32>> Matrix<F, S> {
     /// The matrix, borrowed.
     #[inline]
     pub fn view(&self) -> MatrixView<'_> {
-        let (rows, columns, width) = (self.rows, self.columns, self.field.words(self.columns));
-        MatrixView { words: &self.words, rows, columns, width, stride: width }
+        MatrixView::known(self.field, &self.words, self.rows, self.columns)
     }
 
     /// A row; empty past the last.
@@ -141,10 +140,10 @@ impl<F: Field, S: Storage<u32>> Matrix<F, S> {
         right: MatrixView,
         words: T,
     ) -> Result<Matrix<F, T>, Error> {
-        if self.columns != right.rows {
+        if self.columns != right.rows() {
             return Err(Error::Shape);
         }
-        let mut product = Matrix::zeros(self.field, words, self.rows, right.columns)?;
+        let mut product = Matrix::zeros(self.field, words, self.rows, right.columns())?;
         for (index, row) in self.view().iter().enumerate() {
             self.field.transform(row, right, product.row_mut(index));
         }
@@ -157,12 +156,12 @@ impl<F: Field, S: Storage<u32>> Matrix<F, S> {
         right: MatrixView,
         words: T,
     ) -> Result<Matrix<F, T>, Full> {
-        let rows = self.rows.checked_mul(right.rows).ok_or(Full)?;
-        let columns = self.columns.checked_mul(right.columns).ok_or(Full)?;
+        let rows = self.rows.checked_mul(right.rows()).ok_or(Full)?;
+        let columns = self.columns.checked_mul(right.columns()).ok_or(Full)?;
         let mut product = Matrix::zeros(self.field, words, rows, columns)?;
         let pairs = self.view().iter().flat_map(|a| right.iter().map(move |b| (a, b)));
         for (index, (a, b)) in pairs.enumerate() {
-            self.field.kronecker(a, b, right.columns, product.row_mut(index));
+            self.field.kronecker(a, b, right.columns(), product.row_mut(index));
         }
         Ok(product)
     }

@@ -5,20 +5,27 @@ use super::Field;
 /// A borrowed matrix: vectors of equal length, evenly spaced in a slice of words.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MatrixView<'a> {
-    pub(super) words: &'a [u32],
-    pub(super) rows: usize,
-    pub(super) columns: usize,
-    pub(super) width: usize,
-    pub(super) stride: usize,
+    words: &'a [u32],
+    rows: usize,
+    columns: usize,
+    width: usize,
+    stride: usize,
 }
 
 impl<'a> MatrixView<'a> {
     /// The matrix whose rows follow each other from the start of `words`, if they are all there.
     #[inline]
     pub fn new(field: impl Field, words: &'a [u32], rows: usize, columns: usize) -> Option<Self> {
+        let words = words.get(..rows.checked_mul(field.words(columns))?)?;
+        Some(Self::known(field, words, rows, columns))
+    }
+
+    /// For a size that was checked before, since that is a library call on an M0. Rows that are
+    /// not there read as empty.
+    #[inline]
+    pub(crate) fn known(field: impl Field, words: &'a [u32], rows: usize, columns: usize) -> Self {
         let width = field.words(columns);
-        let words = words.get(..rows.checked_mul(width)?)?;
-        Some(Self { words, rows, columns, width, stride: width })
+        Self { words, rows, columns, width, stride: width }
     }
 
     /// The number of rows.

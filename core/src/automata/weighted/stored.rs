@@ -61,8 +61,11 @@ impl<'a, F: Field> Stored<'a, F> {
     /// Checks that the matrices follow each other to the end, and that all weights are scalars.
     fn check(&self) -> Option<()> {
         let mut end = 0_usize;
-        for (layer, &[_, offset]) in self.layers.iter().enumerate() {
-            let matrix = self.matrix(layer)?;
+        for (layer, &[states, offset]) in self.layers.iter().enumerate() {
+            let next = self.shape.next(layer);
+            let rows = (states as usize).checked_mul(next.map_or(0, |_| self.inputs))?;
+            let columns = next.map_or(0, |next| self.states_in(next));
+            let matrix = MatrixView::new(self.field, self.weights.get(end..)?, rows, columns)?;
             (offset as usize == end && matrix.is_reduced(self.field)).then_some(())?;
             end = end.wrapping_add(words_in(matrix));
         }
@@ -71,19 +74,6 @@ impl<'a, F: Field> Stored<'a, F> {
             row.is_reduced(self.field).then_some(())?;
         }
         (end == self.weights.len()).then_some(())
-    }
-
-    #[inline]
-    fn matrix(&self, layer: usize) -> Option<MatrixView<'a>> {
-        let Some(next) = self.shape.next(layer) else { return Some(MatrixView::default()) };
-        let &[states, offset] = self.layers.get(layer)?;
-        let rows = (states as usize).checked_mul(self.inputs)?;
-        MatrixView::new(
-            self.field,
-            self.weights.get(offset as usize..)?,
-            rows,
-            self.states_in(next),
-        )
     }
 }
 
@@ -116,7 +106,14 @@ impl<F: Field> Representation for Stored<'_, F> {
 
     #[inline]
     fn transitions(&self, layer: usize) -> MatrixView<'_> {
-        self.matrix(layer).unwrap_or_default()
+        let (Some(next), Some(&[states, offset])) =
+            (self.shape.next(layer), self.layers.get(layer))
+        else {
+            return MatrixView::default();
+        };
+        let (words, rows) =
+            (self.weights.get(offset as usize..), self.inputs.wrapping_mul(states as usize));
+        MatrixView::known(self.field, words.unwrap_or_default(), rows, self.states_in(next))
     }
 }
 

@@ -19,7 +19,7 @@
 
 use std::convert::Infallible;
 
-use super::{Assignments, Learned, Reduction, Words, learn_reduced};
+use super::{Assignments, Identity, Learned, Reduction, learn_reduced};
 use crate::automata::{Error, Symbol, Word};
 use crate::bits::BitSet;
 use crate::field::Vectorized;
@@ -71,8 +71,8 @@ pub fn k_ambiguous(
     mut is_member: impl FnMut(&[Symbol]) -> bool,
     examples: impl Examples<Word>,
     accuracy: Accuracy,
-) -> Result<Classifier<Words>, Error> {
-    Classifier::learn(Words(inputs), |word| is_member(word), examples, accuracy)
+) -> Result<Classifier<Identity>, Error> {
+    Classifier::learn(Identity(inputs), |word| is_member(word), examples, accuracy)
 }
 
 /// Theorem 3: the language of a two-way DFA with up to k reversals. Its crossing sequences form an
@@ -82,7 +82,7 @@ pub fn two_way(
     is_member: impl FnMut(&[Symbol]) -> bool,
     examples: impl Examples<Word>,
     accuracy: Accuracy,
-) -> Result<Classifier<Words>, Error> {
+) -> Result<Classifier<Identity>, Error> {
     k_ambiguous(inputs, is_member, examples, accuracy)
 }
 

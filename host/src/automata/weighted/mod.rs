@@ -49,7 +49,7 @@ pub use exact::ExactOracle;
 pub use language::{Route, language};
 pub use learning::{Learned, Learner, learn_exactly, learn_pac, learn_with, learner};
 pub use learnlet_core::automata::weighted::{Representation, Runner, Shape};
-pub use reduction::{Assignments, Reduction, Words, learn_reduced};
+pub use reduction::{Assignments, Identity, Reduction, learn_reduced};
 pub use sampler::Sampler;
 pub use sat_dnf::{MAX_VARIABLES, SatDnf};
 pub use simulator::Simulator;

@@ -31,11 +31,11 @@ pub trait Reduction {
     fn counterimage(&self, word: &[Symbol]) -> Option<Self::Instance>;
 }
 
-/// The identity, on words over so many inputs.
+/// Words over so many inputs, as themselves.
 #[derive(Clone, Copy, Debug)]
-pub struct Words(pub usize);
+pub struct Identity(pub usize);
 
-impl Reduction for Words {
+impl Reduction for Identity {
     type Instance = Word;
 
     fn inputs(&self) -> usize {
