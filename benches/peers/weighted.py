@@ -32,7 +32,9 @@ def own_times(folder):
     """The same cases, from criterion's samples."""
     command = ["cargo", "bench", "-q", "-p", "learnlet-benches", "--bench", "weighted", "--", "^(product|rank)/"]
     environment = {**os.environ, "CRITERION_HOME": str(folder)}
-    subprocess.run(command, cwd=HERE, env=environment, stdout=subprocess.DEVNULL, check=True)
+    run = subprocess.run(command, cwd=HERE, env=environment, capture_output=True, text=True)
+    if run.returncode:
+        raise SystemExit(run.stderr)
     times = {}
     for case in folder.glob("**/new"):
         name, prime, size = json.loads((case / "benchmark.json").read_text())["full_id"].split("/")
@@ -47,7 +49,8 @@ def main():
         peers, own = peer_times(Path(folder)), own_times(Path(folder))
     rows = defaultdict(list)
     for case in sorted(peers):
-        rows[case[:2]].append(f"{own[case] / 1000:,.{2 if own[case] < 10_000 else 0}f} ({peers[case] / own[case]:.1f}×)")
+        microseconds, ratio = own[case] / 1000, peers[case] / own[case]
+        rows[case[:2]].append(f"{microseconds:,.{2 if microseconds < 10 else 0}f} ({ratio:.1f}×)")
     sizes = sorted({size for _, _, size in peers})
     print("Microseconds for learnlet, and how many times as fast as the peer that is.\n")
     print("| Work | p | " + " | ".join(map(str, sizes)) + " |")
