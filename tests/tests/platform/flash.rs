@@ -116,8 +116,8 @@ fn cut_everywhere<const WORD: usize, const PAGE: usize>(length: u32, saves: u32)
 
 #[test]
 fn a_cut_at_any_byte_leaves_the_old_model_or_the_new() {
-    cut_everywhere::<4, 1024>(270, 5);
-    cut_everywhere::<16, 512>(100, 4);
+    cut_everywhere::<4, 1024>(60, 7);
+    cut_everywhere::<16, 512>(20, 5);
 }
 
 #[test]

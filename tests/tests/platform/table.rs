@@ -162,6 +162,9 @@ fn a_header_of_words_is_told_from_a_row_of_words() {
         ["mode", "fan", "door"]
     );
     assert_eq!(names("idle;off\nrun;on\nidle;on\n"), ["column 1", "column 2"]);
+    assert_eq!(names("state\nidle\nrun\n3\n"), ["state"]);
+    assert_eq!(names("status\nC0FFEE01\nDEADBEEF\n12345678\n"), ["status"]);
+    assert_eq!(names("0b1_01\n0b011\n"), ["column 1"]);
     assert_eq!(names("city\nNew York\nSan Jose\n"), ["city"]);
 }
 

@@ -87,6 +87,7 @@ fn header_above(
     let is_label = |index: usize| {
         let kinds = &cut(index).kinds;
         kinds.contains(&Kind::Text)
+            && !cut(index).cells.iter().all(|cell| words::is_bare_hex(cell))
             && !kinds.iter().any(|kind| matches!(kind, Kind::Number | Kind::Time))
     };
     let fits = |index: usize| cut(index).fits(row) && (cut(index).width() > 1 || row.used() <= 1);
@@ -94,7 +95,8 @@ fn header_above(
     let Some(last) = (top..readings).rfind(|&index| is_label(index)) else {
         let is_named =
             |(above, below)| matches!((above, below), (&Kind::Text, &Kind::Number | &Kind::Time));
-        if top < readings && cut(top).kinds.iter().zip(&row.kinds).any(is_named) {
+        let is_word = cut(top).cells.iter().all(|cell| words::is_bare_hex(cell));
+        if !is_word && cut(top).kinds.iter().zip(&row.kinds).any(is_named) {
             return Ok(Some(top));
         }
         // A title is one cell; several are a header that does not match its rows.
@@ -115,7 +117,10 @@ fn header_above(
     let last = if first < last && is_spoilt { last - 1 } else { last };
     // Titles and `key,value` lines are as wide as a narrow table; above a wide one they have gaps.
     let fullest = (first..=last).rev().max_by_key(|&index| filled(cut(index)));
-    Ok(if row.width() > 2 { fullest } else { Some(last) })
+    // Several lines of single words are not titles, but rows of categories.
+    let is_prose = |index| cut(index).cells.iter().any(|cell| cell.contains([' ', ':']));
+    let are_rows = last >= first + 2 && row.width() == 1 && !(first..=last).any(is_prose);
+    Ok(if row.width() > 2 || are_rows { fullest } else { Some(last) })
 }
 
 /// The first line that has the table's width and is no padded title.

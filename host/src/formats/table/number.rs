@@ -117,8 +117,11 @@ fn parse_unsigned(text: &str, decimal: Decimal) -> Option<f64> {
     if ["inf", "infinity", "∞"].iter().any(|word| text.eq_ignore_ascii_case(word)) {
         return Some(f64::INFINITY);
     }
-    if let Some(hex) = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
-        return u64::from_str_radix(hex, 16).ok().map(|value| value as f64);
+    if let [b'0', base @ (b'x' | b'X' | b'b' | b'B'), digits @ ..] = text.as_bytes() {
+        let radix = if base.eq_ignore_ascii_case(&b'x') { 16 } else { 2 };
+        let digits = digits.iter().filter(|&&byte| byte != b'_');
+        let digits = digits.map(|&byte| char::from(byte).to_digit(radix).map(f64::from));
+        return digits.reduce(|value, digit| Some(value? * f64::from(radix) + digit?))?;
     }
     let (mark, other) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
     if !text.starts_with(|c: char| c.is_ascii_digit() || c == mark) {

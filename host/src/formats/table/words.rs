@@ -57,6 +57,13 @@ pub fn is_unit(cell: &str) -> bool {
         || UNITS.split(' ').any(|unit| unit == cell)
 }
 
+/// Whether a cell is a word of hexadecimal digits with no prefix, as `C0FFEE01` is and `adc1` is not.
+pub fn is_bare_hex(cell: &str) -> bool {
+    let is_word =
+        cell.len() >= 8 || cell.len() >= 4 && cell.starts_with(|c: char| c.is_ascii_digit());
+    is_word && cell.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
 pub fn is_total(cell: &str) -> bool {
     let word = cell.trim_end_matches(':');
     lists("total totals subtotal", word) || word.eq_ignore_ascii_case("grand total")
