@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 
 use super::ads::{self, Suspect};
+use super::trunk::Fingerprint;
 use super::{LSharp, Outcome};
 use crate::automata::system::Session;
 use crate::automata::system::tree::Node;
@@ -27,12 +28,24 @@ pub(super) struct Edge {
     candidates: Vec<StateId>,
     compared: usize,
     since: Node,
+    fingerprint: Fingerprint,
 }
 
 impl LSharp {
     /// Applies the rules of extension, separation and promotion to one edge.
-    pub(super) fn identify(&mut self, session: &mut Session, edge: usize) -> Outcome {
-        if self.edges[edge].in_basis {
+    pub(super) fn identify(
+        &mut self,
+        session: &mut Session,
+        edge: usize,
+        thorough: bool,
+    ) -> Outcome {
+        let Edge { in_basis, compared, fingerprint, .. } = self.edges[edge];
+        if in_basis {
+            return Ok(());
+        }
+        if !thorough && self.trunk.matches(compared..self.basis.len(), fingerprint).next().is_none()
+        {
+            self.edges[edge].compared = self.basis.len();
             return Ok(());
         }
         let node = self.extend(session, edge)?;
@@ -71,38 +84,27 @@ impl LSharp {
         }
         self.trunk.cover(&mut self.seen, session, &self.basis)?;
         let node = self.seen.ask(session, parent, &[input])?;
-        let states = self.basis.iter().zip(&self.trunk.fingerprints);
-        let suspects = states.filter(|(state, _)| self.show_alike(node, **state));
-        let suspects = suspects.map(|(_, &fingerprint)| fingerprint).collect();
-        self.trunk.sift(&mut self.seen, session, node, suspects).map(|()| node)
-    }
-
-    /// In a Moore machine, the empty word can tell two nodes apart.
-    fn show_alike(&self, one: Node, other: Node) -> bool {
-        !self.moore || self.seen.tree.output(one) == self.seen.tree.output(other)
+        self.trunk.sift(&mut self.seen, session, node).map(|()| node)
     }
 
     fn update_candidates(&mut self, edge: usize, node: Node) {
-        let Edge { candidates, compared, since, .. } = &mut self.edges[edge];
-        let (mut candidates, compared, since) = (std::mem::take(candidates), *compared, *since);
-        candidates.retain(|state| !self.seen.apart_since(node, self.basis[state.index()], since));
-        if compared < self.basis.len() {
-            let mine = self.trunk.fingerprint(&self.seen.tree, node);
-            for state in compared..self.basis.len() {
-                let other = self.basis[state];
-                if self.trunk.fingerprints.get(state).is_none_or(|theirs| !theirs.differs(mine))
-                    && self.show_alike(node, other)
-                    && !self.seen.apart_since(node, other, Node::ROOT)
-                {
-                    candidates.push(StateId::at(state));
-                }
-            }
+        let Self { seen, basis, trunk, .. } = self;
+        let Edge { candidates, compared, since, fingerprint, .. } = &mut self.edges[edge];
+        candidates.retain(|state| !seen.apart_since(node, basis[state.index()], *since));
+        if seen.has_grown(node, std::mem::replace(since, seen.now())) {
+            *fingerprint = trunk.fingerprint(seen, node);
+        }
+        if *compared < basis.len() {
+            let alike = trunk.matches(*compared..basis.len(), *fingerprint).filter(|&state| {
+                seen.shown(node) == seen.shown(basis[state])
+                    && !seen.apart_since(node, basis[state], Node::ROOT)
+            });
+            candidates.extend(alike.map(StateId::at));
+            *compared = basis.len();
         }
         if candidates.len() <= 1 {
-            candidates.shrink_to(2);
+            candidates.shrink_to(4);
         }
-        let (compared, since) = (self.basis.len(), self.seen.now());
-        self.edges[edge] = Edge { candidates, compared, since, ..self.edges[edge] };
     }
 
     /// Asks a candidate a word that the node has had already, where the guesses say that it will
@@ -176,7 +178,9 @@ impl LSharp {
         let column = column
             .filter_map(|(from, edge)| target(edge).map(|to| if to == from { source } else { to }));
         let mut weights = vec![1.0; self.basis.len()];
-        row.chain(column).chain([source]).for_each(|state| weights[state] += LIKENESS);
+        if !self.trunk.is_needed() {
+            row.chain(column).chain([source]).for_each(|state| weights[state] += LIKENESS);
+        }
         let suspect = |state: &StateId| Suspect {
             node: self.basis[state.index()],
             weight: weights[state.index()],

@@ -28,7 +28,6 @@ type Outcome<T = ()> = Result<T, Error<system::Error>>;
 pub struct LSharp {
     inputs: usize,
     max_states: usize,
-    moore: bool,
     seen: Observations,
     basis: Vec<Node>,
     edges: Vec<Edge>,
@@ -45,7 +44,6 @@ impl LSharp {
         Self {
             inputs,
             max_states: MAX_STATES,
-            moore: false,
             seen: Observations::new(inputs),
             basis: Vec::new(),
             edges: Vec::new(),
@@ -88,7 +86,8 @@ impl LSharp {
     /// Asks until the basis folds into a machine that agrees with the whole tree.
     fn conclude(&mut self, session: &mut Session) -> Outcome {
         loop {
-            while self.sweep(session)? {}
+            self.sweep(session, true)?;
+            while self.sweep(session, false)? {}
             let machine = self.fold();
             match self.first_disagreement(&machine) {
                 Some(node) => self.locate_fault(session, &machine, &self.seen.tree.word(node))?,
@@ -100,26 +99,27 @@ impl LSharp {
         }
     }
 
-    /// Identifies each edge, and tells whether anything new came to light.
+    /// Identifies each edge, and tells whether there are new states. Only a `thorough` sweep checks
+    /// a lone candidate against what has been observed since it was chosen.
     ///
     /// A new state's own edges go before all others. They often reveal further states, and the
     /// older edges then need one query to rule all of those out, and not one for each.
-    fn sweep(&mut self, session: &mut Session) -> Outcome<bool> {
-        let before = (self.seen.now(), self.basis.len());
+    fn sweep(&mut self, session: &mut Session, thorough: bool) -> Outcome<bool> {
+        let before = self.basis.len();
         for old in (0..self.edges.len()).rev() {
             let mut new = self.edges.len();
-            self.identify(session, old)?;
+            self.identify(session, old, thorough)?;
             while new < self.edges.len() {
-                self.identify(session, new)?;
+                self.identify(session, new, true)?;
                 new += 1;
             }
         }
-        Ok(before != (self.seen.now(), self.basis.len()))
+        Ok(self.basis.len() > before)
     }
 
     fn fold(&self) -> Machine {
         let guess = |state, input| self.edge(state, input).guess.expect("a sweep has been made");
-        if !self.moore {
+        if !self.seen.moore {
             return Machine::mealy(self.basis.len(), self.inputs, guess);
         }
         let outputs = self.basis.iter().map(|&node| self.seen.tree.output(node)).collect();
@@ -199,7 +199,7 @@ impl Learner<Session<'_>> for LSharp {
     fn start(&mut self, session: &mut Session) -> Outcome {
         if self.basis.is_empty() {
             if let Some(first) = session.restart().map_err(Error::System)? {
-                self.moore = true;
+                self.seen.moore = true;
                 self.seen.tree.overwrite(Node::ROOT, first);
             }
             self.promote(Node::ROOT)?;

@@ -13,6 +13,8 @@ const MAX_NODES: usize = 1 << 26;
 #[derive(Clone, Debug)]
 pub(super) struct Observations {
     pub(super) tree: Tree,
+    /// Whether outputs belong to states, so that the empty word can tell two nodes apart.
+    pub(super) moore: bool,
     /// For each node, the newest one below it.
     newest: Vec<Node>,
     /// The pairs of nodes that a search for a witness has yet to visit.
@@ -21,12 +23,27 @@ pub(super) struct Observations {
 
 impl Observations {
     pub(super) fn new(inputs: usize) -> Self {
-        Self { tree: Tree::new(inputs), newest: vec![Node::ROOT], pending: Vec::new() }
+        Self {
+            tree: Tree::new(inputs),
+            moore: false,
+            newest: vec![Node::ROOT],
+            pending: Vec::new(),
+        }
     }
 
     /// The present, as a moment to pass to [`Self::apart_since`].
     pub(super) fn now(&self) -> Node {
         self.newest[0]
+    }
+
+    /// Whether anything has been observed at or below a node after the moment `since`.
+    pub(super) fn has_grown(&self, node: Node, since: Node) -> bool {
+        self.newest[node.index()] > since
+    }
+
+    /// The output of the empty word from a node. In a Mealy machine it is the same everywhere.
+    pub(super) fn shown(&self, node: Node) -> Symbol {
+        if self.moore { self.tree.output(node) } else { Symbol::default() }
     }
 
     /// Brings the session to a node.
@@ -91,7 +108,7 @@ impl Observations {
 
     #[inline]
     fn first_clash(&mut self, small: Node, large: Node, since: Node) -> Option<Node> {
-        let Self { tree, newest, pending } = self;
+        let Self { tree, newest, pending, .. } = self;
         pending.clear();
         let mut next = Some((small, large));
         while let Some((small, large)) = next {
