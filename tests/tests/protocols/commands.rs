@@ -149,3 +149,21 @@ fn diff_compares_by_name_and_across_forms() {
     );
     assert_eq!(diff(even, mealy).1, Some(2));
 }
+
+#[test]
+fn diff_compares_weights_with_weights_and_with_a_language() {
+    let folder = tempfile::tempdir().unwrap();
+    let [even, any, dfa] =
+        [("(aa)*", "weighted"), ("(aa|b)*", "weighted"), ("(aa)*", "dfa")].map(|(regex, kind)| {
+            let model = folder.path().join(format!("{kind}{}", regex.len()));
+            automaton(&["--regex", regex, "--as", kind, "--save"]).arg(&model).assert().success();
+            model
+        });
+    learnlet().arg("diff").args([&dfa, &even]).assert().success();
+    let done = learnlet().args(["diff", "--json"]).args([&even, &any]).assert().code(1);
+    let report: Value = serde_json::from_slice(&done.get_output().stdout).unwrap();
+    assert_eq!(
+        report["differences"],
+        json!([{ "inputs": ["b"], "a": "weight 0", "b": "weight 1" }])
+    );
+}

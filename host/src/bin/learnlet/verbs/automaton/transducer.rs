@@ -8,7 +8,7 @@ use learnlet::Generator;
 use learnlet::automata::conformance::{Method, Tested, Tester};
 use learnlet::automata::system::{self, SILENCE, Session, VERDICTS};
 use learnlet::automata::transducer::{Exact, LSharp, Transducer};
-use learnlet::automata::{Acceptor, Dfa, MAX_STATES, StateId, learn};
+use learnlet::automata::{Acceptor, Cost, Dfa, MAX_STATES, StateId, learn, learn_observed};
 use learnlet::formats::dot::Style;
 use learnlet::formats::{automata as acceptors, transducer as transducers};
 use serde::Serialize;
@@ -78,6 +78,8 @@ struct Report {
     stopped: Option<Stop>,
     /// What the model has passed, unless the oracle was exact.
     tested: Option<Tested>,
+    /// All that reached the system before the tests that the last model passed.
+    found_after: Cost,
     /// How many answers conflicted with others, and went to a vote.
     conflicts: u64,
 }
@@ -123,11 +125,19 @@ pub fn run(args: &Args, target: &Target, console: &Console) -> Result<()> {
 
     let is_dfa = kind == Some(Kind::Dfa);
     let max_states = known.as_ref().map_or(MAX_SYSTEM_STATES, |known| known.machine.states());
+    let mut passing = Cost::default();
     let ((learner, tested), run) = session.until_settled(|session| {
         let mut learner = LSharp::new(session.inputs().len()).with_max_states(max_states);
         let mut tester = method.map(|method| args.transducer.tester(method, args.seed.generator()));
         let run = match (&mut tester, &known) {
-            (Some(tester), _) => learn(&mut learner, session, tester),
+            (Some(tester), _) => {
+                let mut earlier = Cost::default();
+                let run = learn_observed(&mut learner, session, tester, |round| {
+                    round.counterexample.inspect(|_| earlier = round.statistics.testing);
+                });
+                passing = run.statistics.testing - earlier;
+                run
+            }
             (None, known) => {
                 let known = known.as_ref().expect("an exact oracle has a target");
                 learn(&mut learner, session, &mut Exact(&known.machine))
@@ -154,7 +164,16 @@ pub fn run(args: &Args, target: &Target, console: &Console) -> Result<()> {
     };
     let summary = Summary::new([kind, "L#", oracle], states, learned.inputs.len(), statistics);
     let (outputs, finished) = (learned.outputs.len(), stopped.is_none());
-    Ok(console.print(&Report { summary, outputs, finished, stopped, tested, conflicts })?)
+    let found_after = statistics.total() - passing;
+    Ok(console.print(&Report {
+        summary,
+        outputs,
+        finished,
+        stopped,
+        tested,
+        found_after,
+        conflicts,
+    })?)
 }
 
 /// The machine that `--target` or `--regex` gives, as the wanted kind.

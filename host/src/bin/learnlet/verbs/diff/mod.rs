@@ -1,22 +1,22 @@
 //! The `diff` verb.
 
-use std::fmt;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+mod load;
 
-use anyhow::{Context, Result, bail};
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
 use itertools::Itertools;
 use learnlet::automata::transducer::Transducer;
+use learnlet::automata::weighted::{self, Edge, Representation, Sparse};
 use learnlet::automata::{Acceptor, Afa, Alphabet, Formula, MAX_STATES, StateId, Symbol};
 use learnlet::formats::automata::traces::quote;
-use learnlet::formats::dot::{self, Graph, Style};
-use learnlet::formats::model::ModelFile;
-use learnlet::formats::{automata as acceptors, file, transducer as transducers};
-use learnlet_core::model::{self, Kind};
+use learnlet::formats::file;
 use serde::Serialize;
 
 use super::Outcome;
 use crate::console::Console;
+use load::{Automaton, load};
 
 /// Find the shortest inputs on which two automata differ; exit with 1 if there are any
 #[derive(clap::Args)]
@@ -29,11 +29,6 @@ pub struct Args {
     /// Show up to this many differences between Mealy or Moore machines
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     count: u16,
-}
-
-enum Automaton {
-    Transducer(Transducer),
-    Acceptor(Acceptor, Alphabet),
 }
 
 #[derive(Serialize)]
@@ -97,54 +92,22 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
         (Automaton::Acceptor(a, of_a), Automaton::Acceptor(b, of_b)) => {
             between_acceptors([(a, of_a), (b, of_b)])?
         }
+        (Automaton::Weighted(a, of_a), Automaton::Weighted(b, of_b)) => {
+            between_weights([(a, of_a), (b, of_b)])?
+        }
+        (Automaton::Weighted(a, of_a), Automaton::Acceptor(b, of_b)) => {
+            let b = as_weights(&b, &a)?;
+            between_weights([(a, of_a), (b, of_b)])?
+        }
+        (Automaton::Acceptor(a, of_a), Automaton::Weighted(b, of_b)) => {
+            between_weights([(as_weights(&a, &b)?, of_a), (b, of_b)])?
+        }
         (one, other) => bail!("{a} is {one} and {b} is {other}, so they cannot be compared"),
     };
     let equivalent =
         differences.is_empty() && Vec::is_empty(&only_in_a) && Vec::is_empty(&only_in_b);
     console.print(&Report { a, b, equivalent, differences, only_in_a, only_in_b })?;
     Ok(if equivalent { Outcome::Done } else { Outcome::Rejected })
-}
-
-impl fmt::Display for Automaton {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Transducer(_) => Kind::Transducer.fmt(f),
-            Self::Acceptor(..) => Kind::Acceptor.fmt(f),
-        }
-    }
-}
-
-/// Reads a saved model or DOT in one pass, since it may come through a pipe.
-fn load(path: &Path) -> Result<Automaton> {
-    let mut bytes = Vec::new();
-    let read = file::open_text(path)?.take(dot::MAX_BYTES + 1).read_to_end(&mut bytes);
-    if read.map_err(|cause| file::Error::read(path, cause))? as u64 > dot::MAX_BYTES {
-        bail!(file::Error::TooLarge { name: file::name(path), limit: dot::MAX_BYTES });
-    }
-    match ModelFile::from_bytes(&bytes) {
-        Err(model::Error::NotAModel) => from_text(&bytes),
-        stored => stored.map_err(Into::into).and_then(|stored| from_model(&stored)),
-    }
-    .with_context(|| file::name(path))
-}
-
-fn from_model(stored: &ModelFile) -> Result<Automaton> {
-    Ok(match stored.kind {
-        Kind::Transducer => Automaton::Transducer(transducers::stored::read(stored)?),
-        Kind::Acceptor => {
-            acceptors::stored::read(stored).map(|(a, inputs)| Automaton::Acceptor(a, inputs))?
-        }
-        kind => bail!("the model is {kind}, and only automata can be compared"),
-    })
-}
-
-fn from_text(bytes: &[u8]) -> Result<Automaton> {
-    let graph = Graph::parse(str::from_utf8(bytes).context("neither a model nor DOT in UTF-8")?)?;
-    Ok(if graph.style() == Style::Acceptor {
-        acceptors::dot::read(&graph, None).map(|(a, inputs)| Automaton::Acceptor(a, inputs))?
-    } else {
-        Automaton::Transducer(transducers::dot::read(&graph, None)?)
-    })
 }
 
 fn only_in(mine: &Alphabet, theirs: &Alphabet) -> Vec<String> {
@@ -184,8 +147,31 @@ fn between_acceptors(both: [(Acceptor, Alphabet); 2]) -> Result<Vec<Difference>>
     let said = |word: &[Symbol]| {
         [&a, &b].map(|one| if one.accepts(word) { "accepts" } else { "rejects" }.into())
     };
-    let [x, y] = [a.to_dfa(MAX_STATES)?, b.to_dfa(MAX_STATES)?]
-        .map(|dfa| Transducer::from_dfa(&dfa, inputs.clone()));
-    let word = x.machine.differences(&y.machine, 1)?.pop();
+    let word = a.difference(&b, MAX_STATES)?;
+    Ok(word.iter().map(|word| Difference::new(word, &inputs, said(word))).collect())
+}
+
+/// The weight 1 for each accepted word, in the field of `other`.
+fn as_weights(acceptor: &Acceptor, other: &weighted::Automaton) -> Result<weighted::Automaton> {
+    let dfa = acceptor.to_dfa(MAX_STATES)?;
+    Ok(weighted::language(&dfa.to_nfa(), other.field(), MAX_STATES)?.0)
+}
+
+/// A word with a letter that an automaton lacks has the weight 0.
+fn between_weights(both: [(weighted::Automaton, Alphabet); 2]) -> Result<Vec<Difference>> {
+    let inputs = Alphabet::new(both.iter().flat_map(|(_, inputs)| inputs.names()))?;
+    let [a, b] = both.map(|(automaton, own)| {
+        if own == inputs {
+            return Ok(automaton);
+        }
+        let sparse = Sparse::flattening(&automaton);
+        let rename =
+            |edge: &Edge| Some(Edge { symbol: inputs.symbol(own.name(edge.symbol))?, ..*edge });
+        let edges = sparse.edges().iter().filter_map(rename).collect();
+        Sparse::new(automaton.field(), inputs.len(), sparse.ends().to_vec(), edges)?.minimized()
+    });
+    let (a, b) = (a?, b?);
+    let said = |word: &[Symbol]| [&a, &b].map(|one| format!("weight {}", one.weight(word)));
+    let word = weighted::witness(&a, &b)?;
     Ok(word.iter().map(|word| Difference::new(word, &inputs, said(word))).collect())
 }
