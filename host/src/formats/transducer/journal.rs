@@ -145,6 +145,13 @@ impl JournalFile {
     }
 }
 
+impl Drop for JournalFile {
+    fn drop(&mut self) {
+        // Closing is not enough while a child that another thread is starting shares the file.
+        let _ = self.file.get_ref().unlock();
+    }
+}
+
 impl Journal for JournalFile {
     fn recall(
         &mut self,

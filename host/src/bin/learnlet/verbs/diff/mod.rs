@@ -153,8 +153,7 @@ fn between_acceptors(both: [(Acceptor, Alphabet); 2]) -> Result<Vec<Difference>>
 
 /// The weight 1 for each accepted word, in the field of `other`.
 fn as_weights(acceptor: &Acceptor, other: &weighted::Automaton) -> Result<weighted::Automaton> {
-    let dfa = acceptor.to_dfa(MAX_STATES)?;
-    Ok(weighted::language(&dfa.to_nfa(), other.field(), MAX_STATES)?.0)
+    Ok(weighted::language(&acceptor.to_nfa(MAX_STATES)?, other.field(), MAX_STATES)?.0)
 }
 
 /// A word with a letter that an automaton lacks has the weight 0.
