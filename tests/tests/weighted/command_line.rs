@@ -129,3 +129,38 @@ fn every_experiment_stays_within_the_paper_s_bound() {
         }
     }
 }
+
+#[test]
+fn random_examples_stand_in_for_the_exact_oracle() {
+    for oracle in ["random", "pac"] {
+        let report = json(weighted("--regex", "(a|b)*a(a|b){6}").args(["--oracle", oracle]));
+        assert!(report["states"] == 8 && report["tested"].is_string(), "{report}");
+    }
+    let report = json(weighted("--tree", "examples/charger.tree").args(["--oracle", "pac"]));
+    assert_eq!(report["states"], 7);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_running_program_is_learned_from_its_numbers() {
+    let binary_number =
+        "n=0; while read x; do case $x in r) n=0;; *) n=$(((2*n+x)%101));; esac; echo $n; done";
+    let learn = |prime| {
+        let mut command = weighted("--exec", binary_number);
+        command.args([
+            "--inputs",
+            "0,1",
+            "--reset",
+            "r",
+            "--tests",
+            "50",
+            "--timeout",
+            "20",
+            "--prime",
+            prime,
+        ]);
+        command
+    };
+    assert_eq!(json(&mut learn("101"))["states"], 2);
+    assert!(error(&mut learn("2")).contains("a whole number below --prime"));
+}

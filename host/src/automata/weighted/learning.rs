@@ -1,11 +1,13 @@
 //! The core's learner, run to its end.
 
-use learnlet_core::automata::weighted::{HankelLearner, Hypothesis, Layer};
+use learnlet_core::automata::weighted::{self as core, HankelLearner, Layer};
 use rand::Rng;
 
 use super::automaton::weight;
 use super::{Automaton, ExactOracle, MAX_WIDTH, Representation, Shape, Simulator};
-use crate::automata::{self, Equivalence, Error, Growing, Membership, Statistics, Symbol, Word};
+use crate::automata::{
+    self, Equivalence, Error, Growing, Membership, Run, Sampling, Statistics, Symbol, Word,
+};
 use crate::field::{Field, Vectorized};
 use crate::oracle::{Accuracy, EquivalenceFromPac, Oracle, Pac};
 use crate::{OnProgress, Progress};
@@ -14,6 +16,9 @@ type Layers = Vec<Layer<Vectorized, Growing<u32>>>;
 
 /// The Hankel-matrix learner, with storage that grows.
 pub type Learner = HankelLearner<Vectorized, Growing<u32>, Layers, Growing<Symbol>>;
+
+/// What a [`Learner`] believes.
+pub type Hypothesis = core::Hypothesis<Vectorized, Growing<u32>, Layers>;
 
 /// A learner's result.
 #[derive(Clone, Debug)]
@@ -24,6 +29,13 @@ pub struct Learned {
     pub statistics: Statistics,
 }
 
+impl Learned {
+    /// The same in the least dimension. Only a hypothesis that is exact is sure to have it already.
+    pub fn minimized(self) -> Result<Self, super::Error> {
+        Ok(Self { automaton: self.automaton.minimized()?, ..self })
+    }
+}
+
 /// A learner that has asked nothing yet, for a caller who owns the loop.
 pub fn learner(field: Vectorized, inputs: usize, shape: Shape) -> Learner {
     let layers = vec![Layer::new(field, Growing::default(), Growing::default()); shape.layers()];
@@ -31,27 +43,27 @@ pub fn learner(field: Vectorized, inputs: usize, shape: Shape) -> Learner {
         .with_max_width(MAX_WIDTH)
 }
 
-/// Refines a learner's hypothesis until `oracle` accepts it.
-pub fn learn_with<M, O>(
-    mut learner: Learner,
+/// Refines a learner's hypothesis until `oracle` accepts it, or something fails.
+pub fn refine_with<M: Membership<Answer: Into<u32>>>(
+    learner: &mut Learner,
     system: &mut M,
-    oracle: &mut O,
+    oracle: &mut impl Equivalence<Hypothesis, M, Instance = Word, Error = Error<M::Error>>,
     progress: OnProgress,
-) -> Result<Learned, Error<M::Error>>
-where
-    M: Membership<Answer: Into<u32>>,
-    O: Equivalence<
-            Hypothesis<Vectorized, Growing<u32>, Layers>,
-            M,
-            Instance = Word,
-            Error = Error<M::Error>,
-        >,
-{
-    let run = automata::learn_observed(&mut learner, system, oracle, |round| {
+) -> Run<M::Error> {
+    automata::learn_observed(learner, system, oracle, |round| {
         let done = round.learner.hypothesis().dimension() as u64;
         progress(Progress { unit: "states", done, total: None });
-    });
-    let statistics = run.finished()?;
+    })
+}
+
+/// The hypothesis that `oracle` accepts.
+pub fn learn_with<M: Membership<Answer: Into<u32>>>(
+    mut learner: Learner,
+    system: &mut M,
+    oracle: &mut impl Equivalence<Hypothesis, M, Instance = Word, Error = Error<M::Error>>,
+    progress: OnProgress,
+) -> Result<Learned, Error<M::Error>> {
+    let statistics = refine_with(&mut learner, system, oracle, progress).finished()?;
     let automaton = Automaton::copy_of(learner.hypothesis()).map_err(|_| Error::Full)?;
     Ok(Learned { automaton, statistics })
 }
@@ -86,9 +98,7 @@ where
 {
     let examples = Weighed(learner.hypothesis().field(), examples);
     let mut oracle = Sampled(EquivalenceFromPac::new(examples, accuracy));
-    let Learned { automaton, statistics } = learn_with(learner, system, &mut oracle, progress)?;
-    // Only a hypothesis that is exact is sure to need all its states.
-    Ok(Learned { automaton: automaton.minimized().map_err(|_| Error::Full)?, statistics })
+    learn_with(learner, system, &mut oracle, progress)?.minimized().map_err(|_| Error::Full)
 }
 
 /// Examples whose labels are scalars of the field.
@@ -117,5 +127,21 @@ impl<H: Representation, M, P: Pac<Instance = Word, Label = u32>> Equivalence<H, 
     fn counterexample(&mut self, hypothesis: &H, _: &mut M) -> Result<Option<Word>, Self::Error> {
         let weights = |word: &Word| weight(hypothesis, word);
         self.0.counterexample(&weights, &mut ()).map_err(Error::System)
+    }
+}
+
+impl<R: Rng, M: Membership<Answer: Into<u32>>> Equivalence<Hypothesis, M> for Sampling<R> {
+    type Instance = Word;
+    type Error = Error<M::Error>;
+
+    fn counterexample(
+        &mut self,
+        hypothesis: &Hypothesis,
+        system: &mut M,
+    ) -> Result<Option<Word>, Self::Error> {
+        self.find(|word| {
+            let answer = system.query(word).map_err(Error::System)?.into();
+            Ok(hypothesis.field().reduce(answer) != weight(hypothesis, word))
+        })
     }
 }

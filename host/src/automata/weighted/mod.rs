@@ -47,7 +47,9 @@ pub use equivalence::witness;
 pub use error::Error;
 pub use exact::ExactOracle;
 pub use language::{Route, language};
-pub use learning::{Learned, Learner, learn_exactly, learn_pac, learn_with, learner};
+pub use learning::{
+    Hypothesis, Learned, Learner, learn_exactly, learn_pac, learn_with, learner, refine_with,
+};
 pub use learnlet_core::automata::weighted::{Representation, Runner, Shape};
 pub use reduction::{Assignments, Identity, Reduction, learn_reduced};
 pub use sampler::Sampler;

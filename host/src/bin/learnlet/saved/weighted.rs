@@ -66,6 +66,9 @@ impl Saved for Weighted {
                 Ok(Some(fault)) => tally.reject(number, fault)?,
                 Err(unknown) => tally.reject(number, unknown)?,
             }
+            if lines.may_wait() {
+                tally.flush()?;
+            }
         }
         lines.note().into_iter().for_each(|note| tally.note(note));
         Ok(())
