@@ -17,7 +17,6 @@
 //! let query = heapless::Vec::<Symbol, 8>::new();
 //! let mut learner = HankelLearner::any_length(2, layer, Words::new(), query);
 //! learner.refine(&mut system, &[1, 1].map(Symbol))?;
-//! learner.refine(&mut system, &[0, 1, 0, 1].map(Symbol)).ok();
 //!
 //! let hypothesis = learner.hypothesis();
 //! assert_eq!(hypothesis.dimension(), 2);
