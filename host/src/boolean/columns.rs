@@ -1,14 +1,11 @@
 //! Rows turned on their side, so that one instruction tests a literal on many of them.
 
 use itertools::Itertools;
-use learnlet_core::bits::{self, WORD_BITS};
+use learnlet_core::bits::WORD_BITS;
 use smallvec::SmallVec;
 
 use super::{Domain, Examples, Literal, Variable};
 use crate::bits::BitSet;
-
-/// The number of words that are combined between two chances to stop early.
-const BLOCK: usize = 64;
 
 /// For each literal, the rows of which it is true.
 pub struct Columns {
@@ -55,25 +52,6 @@ impl Columns {
     pub fn find(&self, pattern: &[Literal], rows: &mut BitSet) {
         rows.clone_from(pattern.first().map_or(&self.all, |&first| self.with(first)));
         pattern.iter().skip(1).for_each(|&literal| *rows &= self.with(literal));
-    }
-
-    /// The first `wanted` rows that show `pattern`, or as many as there are.
-    pub fn witnesses(&self, pattern: &[Literal], wanted: usize) -> SmallVec<[usize; 2]> {
-        let mut found = SmallVec::new();
-        for start in (0..self.all.words().len()).step_by(BLOCK) {
-            let mut rows = [u32::MAX; BLOCK];
-            for &literal in pattern {
-                bits::and_assign(&mut rows, &self.with(literal).words()[start..]);
-            }
-            if !bits::is_zero(&rows) {
-                let more = bits::ones(&rows).take(wanted - found.len());
-                found.extend(more.map(|row| start * WORD_BITS + row));
-                if found.len() == wanted {
-                    break;
-                }
-            }
-        }
-        found
     }
 
     /// The rows that give some category no value, or several.

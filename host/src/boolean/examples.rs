@@ -97,16 +97,4 @@ impl Examples {
         rows.shuffle(&mut crate::generator(0));
         Self::from_rows(&self.domain, rows)
     }
-
-    /// Sets `count` random rows aside. Returns the others, and those.
-    pub(super) fn split(&self, count: usize, generator: &mut impl Rng) -> (Self, Self) {
-        let mut chosen = vec![false; self.len()];
-        chosen[..count].fill(true);
-        chosen.shuffle(generator);
-        let part = |aside| {
-            let rows = self.rows().zip(&chosen).filter(move |&(_, &chosen)| chosen == aside);
-            Self::from_rows(&self.domain, rows.map(|(row, _)| row))
-        };
-        (part(false), part(true))
-    }
 }

@@ -1,6 +1,6 @@
 //! The smallest patterns that no example shows, level by level: the k-CNF of Algorithm 1, line 4.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicIsize, AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -85,7 +85,7 @@ impl Unseen {
         let mut search = Self::new(examples, missing, 1)?;
         search.workload().check(width)?;
         while search.width < width && !search.exhausted {
-            search.deepen(progress)?;
+            search.deepen(MAX_CLAUSES, progress)?;
         }
         Ok(search)
     }
@@ -100,23 +100,24 @@ impl Unseen {
     }
 
     /// Runs the next level. After an error, `found` and `width` are as they were.
-    pub fn deepen(&mut self, progress: OnProgress) -> Result<(), Error> {
+    pub fn deepen(&mut self, most_clauses: usize, progress: OnProgress) -> Result<(), Error> {
         for index in self.indexed..self.found.len() {
             self.trie.insert(self.found.get(index));
         }
         self.indexed = self.found.len();
 
         let width = self.width + 1;
-        let (clauses, done) = (AtomicUsize::new(self.found.len()), AtomicU64::new(0));
-        let starts = Walk::new(self, width, &clauses).first_literals();
+        let room = AtomicIsize::new(most_clauses as isize - self.found.len() as isize);
+        let done = AtomicU64::new(0);
+        let starts = Walk::new(self, width, &room).first_literals();
         let total = Some(starts.len() as u64);
         let branches = starts.into_par_iter().with_max_len(1).map(|first| {
-            let branch = Walk::new(self, width, &clauses).run(first);
+            let branch = Walk::new(self, width, &room).run(first);
             progress(Progress { unit: "branches", done: done.fetch_add(1, Relaxed) + 1, total });
             branch
         });
         let branches: Vec<Option<Branch>> = branches.collect();
-        if clauses.into_inner() > MAX_CLAUSES {
+        if room.into_inner() < 0 {
             return Err(Error::TooManyClauses { width });
         }
         self.exhausted = branches.iter().all(Option::is_none);

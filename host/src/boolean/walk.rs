@@ -4,7 +4,7 @@
 //! first few hundred rows nearly always have one, so a level costs little more for a million rows
 //! than for a thousand.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 
 use learnlet_core::bits::{self, WORD_BITS};
 
@@ -12,7 +12,8 @@ use super::columns::Columns;
 use super::domain::Missing;
 use super::patterns::Patterns;
 use super::trie::{Node, Trie};
-use super::unseen::{MAX_CLAUSES, Unseen};
+use super::unseen::Unseen;
+use super::witness::Witnesses;
 use super::{Domain, Literal, Variable};
 use crate::bits::BitSet;
 
@@ -66,19 +67,21 @@ pub struct Walk<'a> {
     search: &'a Unseen,
     domain: &'a Domain,
     width: usize,
-    /// The number of clauses that all walks have found.
-    clauses: &'a AtomicUsize,
+    /// The number of clauses that all walks together may still find.
+    room: &'a AtomicIsize,
     start: Vec<Literal>,
     /// The nodes of the trie whose literals are all in `start`.
     inside: Vec<Node>,
+    witnesses: Witnesses,
     /// `None` until some start is long enough.
     found: Option<Branch>,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(search: &'a Unseen, width: usize, clauses: &'a AtomicUsize) -> Self {
+    pub fn new(search: &'a Unseen, width: usize, room: &'a AtomicIsize) -> Self {
         let (domain, inside) = (search.examples.domain(), vec![Trie::ROOT]);
-        Self { search, domain, width, clauses, start: Vec::new(), inside, found: None }
+        let (start, witnesses) = (Vec::new(), Witnesses::default());
+        Self { search, domain, width, room, start, inside, witnesses, found: None }
     }
 
     /// The branches of this level. Width 1 has a single one, with no first literal.
@@ -134,7 +137,7 @@ impl<'a> Walk<'a> {
             }
         }
 
-        if next.iter().any(|&word| word != 0) && self.clauses.load(Relaxed) <= MAX_CLAUSES {
+        if next.iter().any(|&word| word != 0) && self.room.load(Relaxed) >= 0 {
             let mut rows = *rows;
             bits::and_assign(&mut rows, &head.columns[literal.index()]);
             self.start.push(literal);
@@ -153,29 +156,28 @@ impl<'a> Walk<'a> {
     /// Finds the literals of `open` that too few rows show together with the start.
     #[inline]
     fn finish(&mut self, open: &mut [u32], rows: &HeadRows, deeper: &mut [u32]) {
+        let scratch = &mut deeper[..open.len()];
         if open.len() > NARROW_WORDS {
-            self.strike(open, rows, &mut deeper[..open.len()]);
+            self.strike(open, rows, scratch);
         }
-        let Unseen { ref head, ref columns, witnesses, .. } = *self.search;
+        let Unseen { ref head, witnesses, .. } = *self.search;
         let found = self.found.get_or_insert_default();
-        let before = found.unseen.len();
+        let mut is_settled = true;
         for last in bits::ones(open) {
             let column = &head.columns[last];
-            if surely_share::<GLANCE_WORDS>(rows, column, witnesses)
-                || surely_share::<HEAD_WORDS>(rows, column, witnesses)
+            if !surely_share::<GLANCE_WORDS>(rows, column, witnesses)
+                && !surely_share::<HEAD_WORDS>(rows, column, witnesses)
             {
-                continue;
+                if std::mem::take(&mut is_settled) {
+                    scratch.fill(0);
+                }
+                bits::set(scratch, last);
             }
-            self.start.push(Literal::from_index(last));
-            match columns.witnesses(&self.start, witnesses)[..] {
-                [] => found.unseen.push(&self.start),
-                [row] if witnesses > 1 => found.lone_rows.insert(row),
-                _ => (),
-            }
-            self.start.pop();
         }
-        if found.unseen.len() > before {
-            self.clauses.fetch_add(found.unseen.len() - before, Relaxed);
+        if !is_settled {
+            let before = found.unseen.len();
+            self.witnesses.settle(self.search, &mut self.start, scratch, found);
+            self.room.fetch_sub((found.unseen.len() - before) as isize, Relaxed);
         }
     }
 

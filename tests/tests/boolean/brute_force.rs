@@ -79,3 +79,17 @@ pub fn draw(
     let pool: Vec<BitSet> = rows(domain).into_iter().filter(|row| filter(row.words())).collect();
     Examples::from_rows(domain, (0..count).map(|_| pool.choose(generator).unwrap()))
 }
+
+/// The same rows with a share of their values missing. Every variable must allow that.
+pub fn with_blanks(complete: &Examples, share: f64, generator: &mut Generator) -> Examples {
+    let blanked = complete.rows().map(|row| {
+        let mut row = BitSet::from_words(row);
+        for (_, bits) in
+            complete.domain().variables().iter().filter(|_| generator.random_bool(share))
+        {
+            bits.clone().for_each(|bit| row.assign(bit, bit + 1 == bits.end));
+        }
+        row
+    });
+    Examples::from_rows(complete.domain(), blanked)
+}

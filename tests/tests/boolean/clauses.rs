@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use learnlet::boolean::{self, Condition, Domain, Error, Examples, Form, Shape, Variable};
+use learnlet::bits::BitSet;
+use learnlet::boolean::{
+    self, Assignments, Condition, Domain, Error, Examples, Form, Shape, Variable,
+};
 use learnlet::generator;
 use rand::RngExt;
 
-use crate::brute_force::{draw, minimal, mixed_domain, pattern_set, rows, shows};
+use crate::brute_force::{draw, minimal, mixed_domain, pattern_set, rows, shows, with_blanks};
 
 #[test]
 fn clauses_are_the_smallest_patterns_that_no_example_shows() {
@@ -140,4 +143,53 @@ fn what_cannot_be_learned_is_refused() {
             Error::InvalidExample(1)
         );
     }
+}
+
+#[test]
+fn rare_values_of_large_categories_find_their_witnesses() {
+    let generator = &mut generator(1);
+    let domain = Domain::new(&[Variable::Category { values: 60, missing: false }; 2]).unwrap();
+    let pairs: Vec<[usize; 2]> =
+        (0..6000).map(|_| [0, 0].map(|_| generator.random_range(0..60))).collect();
+    let mut counts = [[0; 60]; 60];
+    pairs.iter().for_each(|&[first, second]| counts[first][second] += 1);
+    let with_count = |count| counts.as_flattened().iter().filter(|&&found| found == count).count();
+
+    let rows = pairs.iter().map(|&[first, second]| BitSet::from_iter([first, 60 + second]));
+    let examples = Examples::from_rows(&domain, rows);
+    let clauses = boolean::learn_clauses(&examples, 2, &|_| ()).unwrap();
+    assert_eq!(clauses.patterns().len(), with_count(0));
+    assert_eq!(clauses.accepted(&examples).count(), 6000);
+    let learned = boolean::learn(&examples, Shape::Strictest, generator, &|_| ()).unwrap();
+    assert_eq!(learned.trials[1].accepted, (6000 - with_count(1)) as f64 / 6000.0);
+}
+
+#[test]
+fn a_few_states_that_keep_recurring_are_listed() {
+    let generator = &mut generator(1);
+    let states: Vec<u32> = (0..100).map(|_| generator.random()).collect();
+    let rows = (0..3000).map(|_| [states[generator.random_range(0..100)]]);
+    let examples = Examples::from_rows(&Domain::bits(32).unwrap(), rows);
+    let learned = boolean::learn(&examples, Shape::Strictest, generator, &|_| ()).unwrap();
+    assert_eq!(
+        (learned.rules.form(), learned.rules.patterns().len(), learned.width),
+        (Form::Terms, 100, 32)
+    );
+    assert_eq!(*Assignments::of(&learned.rules).unwrap().count(), 100_u8.into());
+    assert!(states.iter().all(|&state| learned.rules.accepts(&[state])));
+}
+
+#[test]
+fn blanks_that_fall_at_random_do_not_loosen_the_rules() {
+    let generator = &mut generator(1);
+    let domain = Domain::new(&[Variable::Category { values: 2, missing: true }; 10]).unwrap();
+    let target = boolean::random_dnf(&domain, 3, 3..=3, generator);
+    let complete = Examples::drawn_from(&target, 2000, generator).unwrap();
+    let blanked = with_blanks(&complete, 0.02, generator);
+    let rules = boolean::learn(&blanked, Shape::Strictest, generator, &|_| ()).unwrap().rules;
+    assert_eq!(rules.accepted(&blanked).count(), 2000);
+
+    let anything = boolean::random_dnf(&domain, 1, 0..=0, generator);
+    let others = Examples::drawn_from(&anything, 2000, generator).unwrap();
+    assert!(rules.accepted(&others).is_subset(&target.accepted(&others)));
 }

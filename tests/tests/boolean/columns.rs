@@ -122,7 +122,7 @@ fn a_value_that_training_never_showed_is_rejected_though_no_rule_names_its_colum
         "ok",
         "ok",
         r#"fault = "hard", which training never showed"#,
-        r#"fault = "Soft", which training never showed (it had "soft", in another case)"#,
+        r#"fault = "Soft", which training never showed (it had "soft")"#,
         "fault is missing, which training never showed",
         r#"on = "maybe", which training never showed"#,
     ];
@@ -166,4 +166,26 @@ fn awkward_text_survives_sampling_and_stays_text() {
     let written: String = rules.lines(rows.rows()).map(|line| line + "\n").collect();
     assert_eq!((rows.len(), rules.pack(&mut table(&written)).unwrap()), (4, rows));
     assert!(!rules.listing(9).to_string().contains('\u{1b}'));
+}
+
+#[test]
+fn numbers_that_were_saved_as_floats_are_the_same_values() {
+    let rules = learn("on,gear\n1.000000e+00,2.0\n0.000000e+00,1\n1.000000e+00,2\n", 2);
+    assert_eq!(rules.schema().summary(), "1 Boolean, 1 of categories");
+    let verdicts = judge(&rules, "on,gear\n1,2\n0,1.00\n0,1.000\n");
+    assert_eq!(verdicts, ["ok", "ok", r#"gear = "1.000", which training never showed"#]);
+}
+
+#[test]
+fn values_that_differ_only_in_case_are_pointed_out() {
+    let notes = read("door,on\nshut,1\nopen,0\nSHUT,1\n").unwrap().notes();
+    assert_eq!(notes, [r#"column "door" has both "shut" and "SHUT", which count as two values"#]);
+}
+
+#[test]
+fn the_constant_bits_of_a_word_are_one_mask() {
+    let listing = learn("s\n0x8000\n0x8002\n0x8003\n", 2).listing(9).to_string();
+    let expected =
+        "A good row keeps these 15 clauses:\n  s & 0xFFFC = 0x8000\n  if s[0] = 1 then s[1] = 1\n";
+    assert_eq!(listing, expected);
 }

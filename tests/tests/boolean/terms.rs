@@ -4,7 +4,9 @@ use learnlet::boolean::{self, Difference, Domain, Examples, Variable};
 use learnlet::generator;
 use rand::RngExt;
 
-use crate::brute_force::{draw, mixed_domain, pattern_set, prime_implicants, rows, shows};
+use crate::brute_force::{
+    draw, mixed_domain, pattern_set, prime_implicants, rows, shows, with_blanks,
+};
 
 #[test]
 fn max_monomials_lists_the_prime_implicants_at_an_example() {
@@ -137,12 +139,8 @@ fn missing_values_cost_terms_neither_their_safety_nor_their_shape() {
         let target = boolean::random_dnf(&domain, 2, 3..=3, generator);
         for size in [3, 30, 600] {
             let complete = Examples::drawn_from(&target, size, generator).unwrap();
-            let blanked = complete.rows().map(|row| {
-                let blanks = (0..10).filter(|_| generator.random_bool(0.05));
-                [blanks.fold(row[0], |row, at| row & !(0b111 << (3 * at)) | 0b100 << (3 * at))]
-            });
-            let terms =
-                boolean::learn_terms(&Examples::from_rows(&domain, blanked), 2, &|_| ()).unwrap();
+            let blanked = with_blanks(&complete, 0.05, generator);
+            let terms = boolean::learn_terms(&blanked, 2, &|_| ()).unwrap();
             let difference = Difference::between(&terms.rules, &target).unwrap();
             assert_eq!(difference.false_positives, 0_u8.into(), "seed {seed}");
             assert!(size < 600 || difference.is_empty(), "seed {seed}");

@@ -9,7 +9,7 @@ use learnlet_core::bits::{self, WORD_BITS};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::spelling::{self, quoted, shown};
+use super::spelling::{self, likeness, quoted, shown};
 use super::word::Notation;
 use crate::bits::BitSet;
 use crate::boolean::Variable;
@@ -58,6 +58,13 @@ impl Column {
             Values::Word { .. } => format!("{}[{variable}]", self.name).into(),
             _ => self.name.as_str().into(),
         }
+    }
+
+    /// Two of its values that may be one, spelled in two ways.
+    pub fn look_alikes(&self) -> Option<[&str; 2]> {
+        let Values::Category { names, .. } = &self.values else { return None };
+        let second = names.iter().duplicates_by(|name| likeness(name)).next()?;
+        Some([names.iter().find(|name| likeness(name) == likeness(second))?, second])
     }
 
     /// The spelling of one value of one of its variables.
@@ -142,10 +149,8 @@ impl<'a> Field<'a> {
                 format!("{name} is missing, which training never showed")
             }
             _ => {
-                let lower = cell.to_lowercase();
-                let alike = self.lookup.iter().find(|known| known.to_lowercase() == lower);
-                let hint =
-                    alike.map(|known| format!(" (it had {}, in another case)", quoted(known)));
+                let alike = self.lookup.iter().find(|known| likeness(known) == likeness(cell));
+                let hint = alike.map(|known| format!(" (it had {})", quoted(known)));
                 format!("{name} = {value}, which training never showed{}", hint.unwrap_or_default())
             }
         }

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::cells::Cells;
 use super::column::Column;
 use super::schema::Labels;
+use super::spelling::quoted;
 use super::survey::{Wish, survey};
 use super::{Error, Problem, Reason, Schema};
 use crate::boolean::{self, Examples};
@@ -67,6 +68,21 @@ impl Sample {
             rows += 1;
         }
         Self::from_cells(table, wishes.into_iter().zip(cells), rows).map_err(|p| p.of(table))
+    }
+
+    /// What a user should know of how the table was read.
+    pub fn notes(&self) -> Vec<String> {
+        let columns = self.left_out.iter().map(|column| format!("left out: {column}"));
+        let rows = (self.skipped > 0)
+            .then(|| format!("left out: {} of the rows, which lack a status word", self.skipped));
+        let look_alikes = self.schema.labels.columns.iter().filter_map(|column| {
+            let [first, second] = column.look_alikes()?.map(quoted);
+            Some(format!(
+                "column {:?} has both {first} and {second}, which count as two values",
+                column.name
+            ))
+        });
+        columns.chain(rows).chain(look_alikes).collect()
     }
 
     fn from_cells(

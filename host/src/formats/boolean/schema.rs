@@ -74,9 +74,14 @@ impl Schema {
 
     /// A condition in the table's words: a column, or `column[bit]`, and a value.
     pub fn spell(&self, Condition { variable, value }: Condition) -> (Cow<'_, str>, &str) {
+        let (column, place) = self.column_of(variable);
+        (column.variable_name(place), column.value_name(value))
+    }
+
+    /// A variable's column, and its place among that column's variables.
+    pub(super) fn column_of(&self, variable: usize) -> (&Column, usize) {
         let index = self.starts.partition_point(|&start| start <= variable) - 1;
-        let column = &self.labels.columns[index];
-        (column.variable_name(variable - self.starts[index]), column.value_name(value))
+        (&self.labels.columns[index], variable - self.starts[index])
     }
 
     /// How the columns are read, in a few words.

@@ -17,8 +17,18 @@ pub fn is_missing(cell: &str) -> bool {
 
 /// A whole number without the `.0` that it gains in a column of floats; any other cell as it is.
 pub fn canonical(cell: &str) -> &str {
-    let whole = [".0", ",0", ".00", ",00"].iter().find_map(|zeros| cell.strip_suffix(zeros));
+    let mantissa = cell.strip_suffix("e+00").or(cell.strip_suffix("E+00"));
+    let number = mantissa.unwrap_or(cell);
+    let digits = number.trim_end_matches('0');
+    // `1,000` may be a thousand.
+    let is_fraction = mantissa.is_some() || !matches!(number.len() - digits.len(), 0 | 3);
+    let whole = digits.strip_suffix(['.', ',']).filter(|_| is_fraction);
     whole.filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(cell)
+}
+
+/// What is left of a value without the differences that are usually slips of the hand.
+pub fn likeness(value: &str) -> String {
+    value.trim_end_matches('.').to_lowercase()
 }
 
 fn truth_in(pair: [&str; 2], cell: &str) -> Option<bool> {

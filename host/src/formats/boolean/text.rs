@@ -5,8 +5,14 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::NamedRules;
+use super::column::{Column, Values};
 use super::spelling::shown;
+use super::word::Notation;
+use crate::bits::BitSet;
 use crate::boolean::{Condition, Form, Variable};
+
+/// More conditions than this on one word are written as a mask and a value.
+const NAMED_BITS: usize = 8;
 
 /// Rules as lines of text, from [`NamedRules::listing`].
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +22,7 @@ pub struct Listing<'a> {
 }
 
 impl NamedRules {
-    /// The rules as text. Clauses stop after `most_lines` lines; terms are always whole.
+    /// The rules as text, cut off after `most_lines` terms, or lines of clauses.
     pub fn listing(&self, most_lines: usize) -> Listing<'_> {
         Listing { named: self, most_lines }
     }
@@ -27,14 +33,38 @@ impl NamedRules {
     }
 
     pub(super) fn value_text(&self, condition: Condition) -> String {
-        match self.rules.domain().variables()[condition.variable].0 {
-            Variable::Category { values, .. } if condition.value == values => "(missing)".into(),
-            _ => shown(self.schema.spell(condition).1).into(),
-        }
+        let spelled = self.schema.spell(condition).1;
+        if self.is_missing(condition) { "(missing)".into() } else { shown(spelled).into() }
+    }
+
+    fn is_missing(&self, Condition { variable, value }: Condition) -> bool {
+        self.rules.domain().variables()[variable].0
+            == Variable::Category { values: value, missing: true }
     }
 
     fn conjunction_text(&self, conditions: impl IntoIterator<Item = Condition>) -> String {
-        conditions.into_iter().map(|condition| self.condition_text(condition)).join(" and ")
+        let by_column =
+            conditions.into_iter().chunk_by(|one| self.schema.column_of(one.variable).0.position);
+        by_column
+            .into_iter()
+            .map(|(_, conditions)| self.column_text(&conditions.collect_vec()))
+            .join(" and ")
+    }
+
+    /// Conditions on one column, of which there is at least one.
+    fn column_text(&self, conditions: &[Condition]) -> String {
+        let (Column { name, values, .. }, _) = self.schema.column_of(conditions[0].variable);
+        let (&Values::Word { bits, .. }, true) = (values, conditions.len() > NAMED_BITS) else {
+            return conditions.iter().map(|&one| self.condition_text(one)).join(" and ");
+        };
+        let word = |is_set: fn(&&Condition) -> bool| {
+            let places =
+                conditions.iter().filter(is_set).map(|one| self.schema.column_of(one.variable).1);
+            Notation::Hex.write(places.collect::<BitSet>().words(), bits.into())
+        };
+        let (name, mask, value) = (shown(name), word(|_| true), word(|one| one.value == 1));
+        let is_whole = conditions.len() == usize::from(bits);
+        if is_whole { format!("{name} = {value}") } else { format!("{name} & {mask} = {value}") }
     }
 
     /// The clauses that forbid `start` together with any of `ends`, which are of one variable.
@@ -63,9 +93,12 @@ impl NamedRules {
 
 impl Listing<'_> {
     fn write_terms(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { named, .. } = self;
+        let Self { named, most_lines } = *self;
         let count = named.rules.patterns().len();
-        let shared = if count > 1 { named.rules.shared() } else { Vec::new() };
+        // A term that is a whole row reads best in one piece.
+        let variables = named.rules.domain().variables().len();
+        let is_list = named.rules.patterns().all(|term| term.len() == variables);
+        let shared = if count > 1 && !is_list { named.rules.shared() } else { Vec::new() };
         match (count, &shared[..]) {
             (0, _) => return writeln!(f, "There is no term, so no row is good."),
             (_, []) => writeln!(f, "A good row matches one of these terms:")?,
@@ -74,11 +107,11 @@ impl Listing<'_> {
                 writeln!(f, "A good row has {shared}\nand matches one of these terms:")?;
             }
         }
-        for (number, term) in (1..).zip(named.rules.patterns()) {
+        for (number, term) in (1..=most_lines).zip(named.rules.patterns()) {
             let own = named.conjunction_text(term.filter(|one| shared.binary_search(one).is_err()));
             writeln!(f, "  {number}. {}", if own.is_empty() { "any known values" } else { &own })?;
         }
-        Ok(())
+        write_rest(f, count.saturating_sub(most_lines))
     }
 
     fn write_clauses(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -89,7 +122,20 @@ impl Listing<'_> {
             1 => writeln!(f, "A good row keeps this clause:")?,
             _ => writeln!(f, "A good row keeps these {left} clauses:")?,
         }
-        let split = named.rules.patterns().filter_map(|pattern| {
+        // Bits that never change are many, and fit on one line.
+        let is_bit =
+            |one: &Condition| named.rules.domain().variables()[one.variable].0 == Variable::Bit;
+        let fixed = |index| named.rules.pattern(index).exactly_one().ok().filter(is_bit);
+        let constants =
+            (0..left).filter_map(fixed).map(|one| Condition { value: 1 - one.value, ..one });
+        let constants = constants.sorted().collect_vec();
+        let others = (0..left).filter(|&index| fixed(index).is_none());
+        left -= constants.len();
+        if !constants.is_empty() {
+            writeln!(f, "  {}", named.conjunction_text(constants))?;
+        }
+
+        let split = others.map(|index| named.rules.pattern(index)).filter_map(|pattern| {
             let mut start = pattern.collect_vec();
             start.pop().map(|end| (start, end))
         });
@@ -99,11 +145,17 @@ impl Listing<'_> {
             writeln!(f, "  {}", named.clause_text(&start, &ends))?;
             left -= ends.len();
         }
-        if left > 0 {
-            writeln!(f, "  and {left} more, which `show` lists")?;
+        write_rest(f, left)?;
+        let names_missing = named.rules.patterns().flatten().any(|one| named.is_missing(one));
+        if named.rules.domain().has_missing() && named.rules.width() > 1 && !names_missing {
+            writeln!(f, "A missing value breaks no clause.")?;
         }
         Ok(())
     }
+}
+
+fn write_rest(f: &mut fmt::Formatter<'_>, rules: usize) -> fmt::Result {
+    if rules == 0 { Ok(()) } else { writeln!(f, "  and {rules} more, which `show` lists") }
 }
 
 impl fmt::Display for Listing<'_> {

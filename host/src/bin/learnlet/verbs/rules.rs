@@ -13,8 +13,8 @@ use serde::Serialize;
 use crate::console::Console;
 use crate::options::{Save, Seed, TableFormat};
 
-/// The number of lines of clauses that are printed.
-const CLAUSE_LINES: usize = 20;
+/// The number of lines of rules that are printed.
+const LINES: usize = MAX_WIDTH;
 
 /// Learn Boolean rules from good rows only
 ///
@@ -74,15 +74,9 @@ struct Report {
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let Args { column: only, ignore: ignored, word: words, category: categories, .. } = args;
     let mut table = args.format.open(&args.file)?;
-    let Sample { schema, examples, left_out, skipped } =
-        Sample::read(&mut table, &Selection { only, ignored, words, categories })?;
-    table.note().into_iter().for_each(|note| console.note(note));
-    for column in &left_out {
-        console.note(format_args!("left out: {column}"));
-    }
-    if skipped > 0 {
-        console.note(format_args!("left out: {skipped} of the rows, which lack a status word"));
-    }
+    let sample = Sample::read(&mut table, &Selection { only, ignored, words, categories })?;
+    table.note().into_iter().chain(sample.notes()).for_each(|note| console.note(note));
+    let Sample { schema, examples, left_out, skipped } = sample;
 
     let asked = args.width.map(Shape::Clauses).or(args.terms.map(Shape::Terms));
     let shape = asked.unwrap_or(Shape::Strictest);
@@ -140,7 +134,7 @@ fn warning(learned: &Learned, rows: usize) -> Option<String> {
 impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "Rows: {}. Columns: {}.", self.rows, self.rules.schema().summary())?;
-        write!(f, "{}", self.rules.listing(CLAUSE_LINES))?;
+        write!(f, "{}", self.rules.listing(LINES))?;
         if !self.trials.is_empty() {
             let shares = self
                 .trials

@@ -1,0 +1,170 @@
+//! The strictest rules that still accept nearly all good rows.
+//!
+//! One split would be a noisy judge of 99.5%, and a harsh one, since it learns from fewer rows.
+//! Holding out each row in turn is neither, and costs one search that asks for second witnesses.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rand::Rng;
+use rustc_hash::FxBuildHasher;
+use serde::Serialize;
+
+use super::domain::Missing;
+use super::effort::Effort;
+use super::held_out::{self, RISK};
+use super::terms::TermSearch;
+use super::unseen::{MAX_CLAUSES, Unseen};
+use super::{Coverage, Error, Examples, Form, Learned, Rules};
+use crate::OnProgress;
+
+/// The share of held-out rows that [`Shape::Strictest`](super::Shape::Strictest) wants accepted.
+pub const WANTED_COVERAGE: f64 = 0.995;
+
+/// The search stops at this width, or before it would try more patterns than this.
+const WIDEST: usize = 8;
+const PATIENCE: f64 = 1e8;
+/// Where a list of the rows would do, the search gives up at this many clauses. Six terms of six
+/// literals have fewer.
+const CLAUSES_BESIDE_A_LIST: usize = 50_000;
+
+/// One width that [`Shape::Strictest`](super::Shape::Strictest) tried.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Trial {
+    /// The width. At the number of variables, the rules accept just the rows that they were given.
+    pub width: usize,
+    /// The share of the rows that the clauses of all the other rows accept.
+    pub accepted: f64,
+}
+
+impl Trial {
+    fn new(width: usize, lone_rows: usize, rows: usize) -> Self {
+        Self { width, accepted: (rows - lone_rows) as f64 / rows as f64 }
+    }
+
+    /// Whether it reaches [`WANTED_COVERAGE`].
+    pub fn passes(&self) -> bool {
+        self.accepted >= WANTED_COVERAGE
+    }
+}
+
+pub(super) fn learn(
+    examples: &Examples,
+    generator: &mut impl Rng,
+    progress: OnProgress,
+) -> Result<Learned, Error> {
+    // Terms and clauses read a missing value differently, so neither can stand for the other then.
+    let is_complete = !examples.domain().has_missing();
+    let list = is_complete.then(|| List::of(examples)).filter(|list| list.trial().passes());
+    let most_clauses = if list.is_some() { CLAUSES_BESIDE_A_LIST } else { MAX_CLAUSES };
+    let mut ascent = Ascent::run(examples, Missing::Value, most_clauses, progress)?;
+    if !is_complete {
+        // Blanks that fall at random make patterns of their own, which would bar every width.
+        let lenient = Ascent::run(examples, Missing::Unknown, most_clauses, progress)?;
+        if lenient.width > ascent.width {
+            ascent = lenient;
+        }
+    }
+    let Ascent { search, mut width, mut trials, is_cut_short } = ascent;
+
+    let missing = search.missing;
+    let terms = is_complete.then(|| TermSearch::new(&search, examples, width, Effort::USUAL));
+    let terms = terms.and_then(TermSearch::cover_all);
+    let clauses = search.into_clauses();
+    let mut rules =
+        terms.filter(|terms| (1..=length(&clauses)).contains(&length(terms))).unwrap_or(clauses);
+
+    let (rest, aside) = held_out::split(examples, generator);
+    let trial = match list.filter(|list| is_cut_short || list.length() < length(&rules)) {
+        Some(list) => {
+            trials.retain(|trial| trial.width < list.trial().width);
+            trials.push(list.trial());
+            (width, rules) = (list.trial().width, list.to_terms());
+            List::of(&rest).to_terms()
+        }
+        None => Unseen::up_to(&rest, width, missing, progress)?.into_clauses(),
+    };
+    // The bound must hold whichever of the candidates is chosen.
+    let candidates = if is_complete { WIDEST + 1 } else { 2 * WIDEST };
+    let held_out = Coverage::measure(&trial, &aside, RISK / candidates as f64);
+    Ok(Learned { rules, width, covered: examples.len(), exhaustive: true, held_out, trials })
+}
+
+/// The number of conditions to read, counting once those that all terms share.
+fn length(rules: &Rules) -> usize {
+    let shared = if rules.form == Form::Terms { rules.shared().len() } else { 0 };
+    rules.patterns.size() - shared * rules.patterns.len().saturating_sub(1)
+}
+
+/// A search that has widened until it rejected too much, and holds the clauses from before that.
+struct Ascent {
+    search: Unseen,
+    width: usize,
+    trials: Vec<Trial>,
+    /// Whether it stopped because there were too many clauses.
+    is_cut_short: bool,
+}
+
+impl Ascent {
+    fn run(
+        examples: &Examples,
+        missing: Missing,
+        most_clauses: usize,
+        progress: OnProgress,
+    ) -> Result<Self, Error> {
+        let mut search = Unseen::new(examples, missing, 2)?;
+        let widest = search.workload().widest_within(PATIENCE).clamp(1, WIDEST);
+        let (mut trials, mut is_cut_short) = (Vec::<Trial>::new(), false);
+        let (mut width, mut clauses) = (1, 0);
+        while search.width < widest && trials.last().is_none_or(Trial::passes) {
+            is_cut_short = search.deepen(most_clauses, progress).is_err();
+            if is_cut_short || search.exhausted && search.width > 1 {
+                break;
+            }
+            let trial = Trial::new(search.width, search.lone_rows.count(), examples.len());
+            if trial.passes() || search.width == 1 {
+                (width, clauses) = (search.width, search.found.len());
+            }
+            trials.push(trial);
+        }
+        search.found.truncate(clauses);
+        Ok(Self { search, width, trials, is_cut_short })
+    }
+}
+
+/// The distinct rows, each with its count: the strictest model of all.
+struct List<'a> {
+    examples: &'a Examples,
+    counts: IndexMap<&'a [u32], usize, FxBuildHasher>,
+}
+
+impl<'a> List<'a> {
+    fn of(examples: &'a Examples) -> Self {
+        let mut counts = IndexMap::default();
+        examples.rows().for_each(|row| *counts.entry(row).or_default() += 1);
+        Self { examples, counts }
+    }
+
+    fn trial(&self) -> Trial {
+        let lone_rows = self.counts.values().filter(|&&count| count == 1).count();
+        Trial::new(self.examples.domain().variables().len(), lone_rows, self.examples.len())
+    }
+
+    fn length(&self) -> usize {
+        self.counts.len() * self.examples.domain().variables().len()
+    }
+
+    /// A term for each row, from the commonest.
+    fn to_terms(&self) -> Rules {
+        let domain = self.examples.domain().clone();
+        let term = |(row, _): (&&[u32], _)| {
+            let all =
+                (0..domain.variables().len()).flat_map(|v| domain.literals(v, Missing::Value));
+            all.filter(|literal| literal.holds(row)).collect_vec()
+        };
+        let patterns =
+            self.counts.iter().sorted_by_key(|&(_, count)| Reverse(count)).map(term).collect();
+        Rules { domain, form: Form::Terms, patterns }
+    }
+}
