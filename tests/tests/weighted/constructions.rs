@@ -201,3 +201,13 @@ fn the_tree_of_figure_2_is_the_formula_of_figure_1() {
     assert_eq!((formula.overlap(), formula.nfa().states()), (Ok(1), 20));
     assert!(assignments(4).all(|(x, _)| formula.holds(&x) == tree.holds(&x)));
 }
+
+#[test]
+fn a_target_past_the_dimension_limit_is_learned_if_its_rank_is_not() {
+    let (nfa, _) = regex::parse("(a|b)*a(a|b){11}", None).unwrap();
+    let deterministic = nfa.determinized(10_000).unwrap().to_nfa();
+    assert!(deterministic.states() > weighted::MAX_WIDTH);
+    for nfa in [deterministic.reversed(), deterministic] {
+        assert_eq!(Sparse::paths_of(&nfa, Vectorized::BINARY).minimized().unwrap().dimension(), 13);
+    }
+}

@@ -41,11 +41,12 @@ pub fn language(
         let limit = Limit { what: "states", limit: max_states };
         if automaton.dimension() > max_states { Err(limit.into()) } else { automaton.minimized() }
     };
+    let mut too_wide = false;
     match bounded_ambiguity(nfa) {
         Some(0 | 1) => return Ok((bounded(Sparse::paths_of(nfa, field))?, Route::Unambiguous)),
         Some(paths) => match inclusion_exclusion(nfa, paths, field).and_then(bounded) {
-            Err(Error::Limit(_) | Error::TooLarge) => {}
-            result => return Ok((result?, Route::Ambiguous(paths))),
+            Ok(automaton) => return Ok((automaton, Route::Ambiguous(paths))),
+            Err(error) => too_wide = error == Error::TooWide,
         },
         None => {}
     }
@@ -54,10 +55,15 @@ pub fn language(
         bounded(Sparse::paths_of(&dfa.to_nfa(), field))
     };
     let automaton = match determinized(nfa) {
-        Err(Error::Limit(_) | Error::TooLarge) => determinized(&nfa.reversed())?.reversed(),
-        result => result?,
+        Err(Error::Limit(_) | Error::TooLarge) => {
+            determinized(&nfa.reversed()).map(|a| a.reversed())
+        }
+        result => result,
     };
-    Ok((automaton, Route::Determinized))
+    Ok((
+        automaton.map_err(|error| if too_wide { Error::TooWide } else { error })?,
+        Route::Determinized,
+    ))
 }
 
 /// The NFA's ambiguity, if it is small and can be checked within the limit.

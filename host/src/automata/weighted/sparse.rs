@@ -111,9 +111,18 @@ impl Sparse {
 
     /// An automaton of the least dimension with the same weights.
     pub fn minimized(&self) -> Result<Automaton, Error> {
-        // Read backwards, a deterministic automaton spans no more than its least dimension.
-        let backwards = span::reachable(&self.reversed())?;
-        span::reachable(&Dense(&backwards.reversed()))
+        // Read backwards, a deterministic automaton spans no more than its least dimension. Another
+        // may be within the limits in only one direction.
+        match span::reachable(&self.reversed()) {
+            Err(_) if !self.is_deterministic() => span::reachable(self)?.minimized(),
+            backwards => span::reachable(&Dense(&backwards?.reversed())),
+        }
+    }
+
+    fn is_deterministic(&self) -> bool {
+        let branches = |[a, b]: &[Edge; 2]| (a.from, a.symbol) == (b.from, b.symbol);
+        self.ends.iter().filter(|ends| ends[0] != 0).count() <= 1
+            && !self.edges.array_windows().any(branches)
     }
 
     /// The automaton that gives each word the weight of its mirror image.

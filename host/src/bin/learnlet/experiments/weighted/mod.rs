@@ -97,7 +97,7 @@ impl Experiment {
                 sweep.run(console, "dimension", &[25, 50, 100], &[1], targets::dense)
             }
             Self::KAmbiguous { k, sweep } => {
-                sweep.run(console, "states", &[2, 4, 6], &k, targets::k_ambiguous)
+                sweep.run(console, "states", &[4, 6, 8], &k, targets::k_ambiguous)
             }
             Self::TwoWay { k, sweep } => {
                 sweep.run(console, "distance", &[4, 8, 12], &k, targets::two_way)
