@@ -42,13 +42,13 @@ pub struct Level {
     pub width: u64,
 }
 
-/// The size of a set of cells.
+/// The size of a set of cells. A host may measure widths in floating point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Size {
+pub struct Size<Width = u64> {
     /// The mass in the set.
     pub mass: u64,
     /// The width of the set, bridged gaps included.
-    pub width: u64,
+    pub width: Width,
 }
 
 /// A set's standing at a level. Among sets of equal excess the heaviest wins, then the narrowest.
@@ -164,11 +164,11 @@ pub fn for_mass(
 /// set. Where the lines of two sets cross, either a third set stands higher or the two are
 /// neighbours, so the search ends on an exact breakpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bracket {
+pub struct Bracket<Width = u64> {
     /// A level set that holds the wanted mass.
-    pub enough: Size,
+    pub enough: Size<Width>,
     /// A level set that does not, or the empty set.
-    pub too_light: Size,
+    pub too_light: Size<Width>,
     /// The wanted mass.
     pub wanted: u64,
 }
@@ -181,9 +181,12 @@ impl Bracket {
             width: self.enough.width.saturating_sub(self.too_light.width),
         }
     }
+}
 
-    /// Takes in the best set at [`level`](Self::level). Returns whether the search goes on.
-    pub fn narrow(&mut self, best: Size) -> bool {
+impl<Width> Bracket<Width> {
+    /// Takes in the best set at the level where the two sets' lines cross. Returns whether the
+    /// search goes on.
+    pub fn narrow(&mut self, best: Size<Width>) -> bool {
         let between = self.too_light.mass < best.mass && best.mass < self.enough.mass;
         if between {
             *if best.mass < self.wanted { &mut self.too_light } else { &mut self.enough } = best;

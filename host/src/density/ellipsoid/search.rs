@@ -1,0 +1,158 @@
+//! The search for a good ellipsoid.
+
+use nalgebra::DMatrix;
+use rand::seq::index;
+use rand::{Rng, RngExt};
+
+use super::Ellipsoid;
+use super::enclose::enclose;
+use super::fit::{Fit, Problem, moments};
+use super::set::dot;
+use crate::density::{Error, Goal, Sample};
+use crate::{OnProgress, Progress};
+
+/// Starts are compared on this many points for each dimension.
+const SCOUTED: usize = 300;
+const STARTS: usize = 48;
+/// The number of starts that are followed up.
+const FINALISTS: usize = 4;
+const CLIMBING_STEPS: u64 = 48;
+/// Exchanges stop after they have looked at this many coordinates.
+const EXCHANGE_BUDGET: usize = 60_000;
+
+pub fn best(
+    problem: &Problem,
+    goal: Goal,
+    generator: &mut impl Rng,
+    on_progress: OnProgress,
+) -> Result<Fit, Error> {
+    let (points, few) = (problem.points, SCOUTED * problem.points.dimension());
+    let count = points.count();
+    if count > 2 * few {
+        let scouts = points.select(index::sample(generator, count, few).into_vec().into_iter());
+        let scouting = Problem { points: &scouts, target: goal.target(scouts.total())? };
+        // The scouts may be flat where the whole sample is not.
+        if let Ok(finalists) = finalists(&scouting, generator) {
+            let climbed = finalists.into_iter().map(|fit| climb(&scouting, fit, &|_| ()));
+            let best = climbed.filter_map(|fit| problem.fit(fit.ellipsoid)).reduce(better);
+            if let Some(best) = best {
+                return Ok(exchange(problem, climb(problem, best, on_progress)));
+            }
+        }
+    }
+    let follow_up = |fit| exchange(problem, climb(problem, fit, on_progress));
+    finalists(problem, generator)?.into_iter().map(follow_up).reduce(better).ok_or(Error::Flat)
+}
+
+fn better(a: Fit, b: Fit) -> Fit {
+    if b.score > a.score { b } else { a }
+}
+
+/// The best of many starts: the spread of the middle of the sample, and of neighbourhoods of all
+/// sizes, each concentrated a few times on the points that it holds.
+fn finalists(problem: &Problem, generator: &mut impl Rng) -> Result<Vec<Fit>, Error> {
+    let (points, count) = (problem.points, problem.points.count());
+    let axes: Vec<Sample> = (0..points.dimension()).map(|axis| points.axis(axis)).collect();
+    let spreads: Vec<f64> = axes.iter().map(Sample::spread).collect();
+    let fewest = points.dimension() + 1;
+    if count < fewest || spreads.contains(&0.0) {
+        return Err(Error::Flat);
+    }
+    let median: Vec<f64> = axes.iter().map(|axis| axis.quantile(0.5)).collect();
+    let mut fits: Vec<Fit> = Vec::new();
+    for start in 0..STARTS {
+        let (centre, size) = match [count, count * 9 / 10, count / 2].get(start) {
+            Some(&size) => (median.as_slice(), size.max(fewest)),
+            None => {
+                let size = fewest as f64 * (count as f64 / fewest as f64).powf(generator.random());
+                (points.get(generator.random_range(0..count)), size.round() as usize)
+            }
+        };
+        let frame = Ellipsoid::upright(centre.to_vec(), &spreads);
+        let members: Vec<usize> = match start % 4 {
+            // Points far apart start the long, thin ellipsoids that no neighbourhood suggests.
+            3 => index::sample(generator, count, fewest).into_vec(),
+            _ => problem.rank(&frame).iter().take(size).map(|&(_, index)| index).collect(),
+        };
+        let Some(mut fit) = problem.fit_spread(&frame, &members) else { continue };
+        for _ in 0..3 {
+            let next = problem.fit_spread(&fit.ellipsoid, &fit.ranked[..fit.inside]);
+            if !next.is_some_and(|next| fit.improve(&next)) {
+                break;
+            }
+        }
+        fits.push(fit);
+    }
+    fits.sort_by(|a, b| b.score.total_cmp(&a.score));
+    fits.dedup_by(|a, b| (a.score - b.score).abs() <= 1e-6 * b.score.abs());
+    // Small samples have many local optima, and time to spare.
+    fits.truncate(FINALISTS.max(200 / count));
+    if fits.is_empty() { Err(Error::Flat) } else { Ok(fits) }
+}
+
+/// Moves and stretches the ellipsoid towards where its boundary is densest, in ever finer steps.
+/// At an optimum the points near the boundary lie evenly around it.
+fn climb(problem: &Problem, mut best: Fit, on_progress: OnProgress) -> Fit {
+    let (points, dimension) = (problem.points, problem.points.dimension());
+    let mut current = best.clone();
+    for done in 0..CLIMBING_STEPS {
+        on_progress(Progress { unit: "steps", done, total: Some(CLIMBING_STEPS) });
+        let shrink = 0.93f64.powi(done as i32);
+        let reach = (current.inside as f64 * 0.3 * shrink).max(2.0 * dimension as f64);
+        let direction = |(rank, &index): (usize, &usize)| {
+            let nearness = 1.0 - (rank as f64 + 0.5 - current.inside as f64).abs() / reach;
+            let unit = || current.ellipsoid.unit(points.get(index));
+            let length = (nearness > 0.0).then(|| unit().map(|x| x * x).sum::<f64>().sqrt())?;
+            let weight = nearness * points.masses()[index] as f64;
+            length.is_normal().then(|| (unit().map(move |part| part / length), weight))
+        };
+        let (mean, square) = moments(dimension, current.ranked.iter().enumerate().filter_map(direction));
+        let rate = 0.6 * shrink;
+        let covariance = DMatrix::identity(dimension, dimension) * (1.0 - rate)
+            + square * (rate * dimension as f64);
+        let shift = &mean * (rate / (1.0 + dot(mean.as_slice(), mean.as_slice())));
+        let Some(next) = current.ellipsoid.moved(&shift, covariance).and_then(|e| problem.fit(e))
+        else {
+            break;
+        };
+        best.improve(&next);
+        current = next;
+    }
+    best
+}
+
+/// Shrinks the ellipsoid onto its points. Then tries dropping each that holds it up and adding
+/// each of the nearest outside, for as long as that helps.
+fn exchange(problem: &Problem, mut best: Fit) -> Fit {
+    let (points, dimension) = (problem.points, problem.points.dimension());
+    let mut tries = EXCHANGE_BUDGET / ((points.count() + 50 * dimension) * dimension);
+    let tighten = |frame: &Ellipsoid, members: &[usize]| {
+        let (ellipsoid, support) = enclose(points, frame, members)?;
+        Some((problem.fit(ellipsoid)?, support))
+    };
+    'improved: while let Some((tight, support)) = tighten(&best.ellipsoid, &best.ranked[..best.inside])
+    {
+        let changed = tight.inside != best.inside;
+        if best.improve(&tight) && changed && tries > 0 {
+            tries -= 1;
+            continue;
+        }
+        let (inside, outside) = best.ranked.split_at(best.inside);
+        let drops = support.iter().map(|dropped| {
+            inside.iter().copied().filter(|index| index != dropped).collect::<Vec<_>>()
+        });
+        let adds = outside.iter().take(dimension + 2).map(|&added| [inside, &[added]].concat());
+        for members in drops.chain(adds).take(tries).collect::<Vec<_>>() {
+            tries -= 1;
+            let Some((mut fit, _)) = tighten(&best.ellipsoid, &members) else { continue };
+            if let Some((again, _)) = tighten(&fit.ellipsoid, &fit.ranked[..fit.inside]) {
+                fit.improve(&again);
+            }
+            if best.improve(&fit) {
+                continue 'improved;
+            }
+        }
+        break;
+    }
+    best
+}

@@ -1,0 +1,64 @@
+//! How many intervals the data support.
+
+use learnlet_core::density::level::Size;
+
+use super::{Reference, Row, Site, Solution, Target};
+
+/// The search ends after this many more intervals in a row have shown no new gap.
+pub const PATIENCE: usize = 3;
+const MOST: usize = 64;
+
+/// The solution with the fewest intervals among those with the most significant gaps.
+pub fn choose(row: &Row, sites: &[Site], target: Target) -> Solution {
+    let (mut best, mut most_gaps) = (Solution::new(sites, target, 1), 0);
+    for allowed in 2..=MOST {
+        if allowed > best.allowed + PATIENCE {
+            break;
+        }
+        let solution = Solution::new(sites, target, allowed);
+        let gaps = solution.runs.windows(2).filter(|pair| are_apart(row, pair[0], pair[1])).count();
+        if gaps > most_gaps {
+            (best, most_gaps) = (solution, gaps);
+        }
+    }
+    best
+}
+
+/// Whether both intervals are denser than the gap between them, by more than the best of n
+/// places would be by chance.
+fn are_apart(row: &Row, left: [Site; 2], right: [Site; 2]) -> bool {
+    let gap = left[1].gap_to(&right[0]);
+    let threshold = row.sample.readings().ln() + 1.0;
+    gap.width > 0.0 && [left, right].iter().all(|&run| contrast(row, run, gap) > threshold)
+}
+
+/// The log-likelihood ratio for an interval's being denser than a gap, against equally dense.
+fn contrast(row: &Row, [first, last]: [Site; 2], gap: Size<f64>) -> f64 {
+    let mut run = first.through(&last);
+    if run.width == 0.0 && matches!(row.reference, Reference::Length) {
+        // A tie may come of rounding too fine to have been given a cell.
+        let around = &row.sample.values()[first.index.saturating_sub(1)..];
+        run.width = around.windows(2).take(2).map(|w| w[1] - w[0]).fold(gap.width, f64::min);
+    }
+    let readings = |mass: u64| mass as f64 * row.sample.readings() / row.sample.total() as f64;
+    // The intervals were made to end on readings, so count the spacings between readings.
+    let counts = [(readings(run.mass) - 1.0).max(0.0), readings(gap.mass) + 1.0];
+    let widths = [run.width, gap.width];
+    if counts[0] * widths[1] <= counts[1] * widths[0] {
+        return 0.0;
+    }
+    let Reference::Sample(reference) = row.reference else { return divergence(counts, widths) };
+    // The reference is as uncertain as the sample: a G-test of the two-by-two table.
+    let others = widths.map(|share| share * reference.readings());
+    let pooled = [counts[0] + others[0], counts[1] + others[1]];
+    divergence(counts, pooled) + divergence(others, pooled)
+}
+
+/// The log-likelihood ratio of two counts against their being in the proportion `expected`.
+fn divergence(counts: [f64; 2], expected: [f64; 2]) -> f64 {
+    let scale = (counts[0] + counts[1]) / (expected[0] + expected[1]);
+    let term = |count: f64, expected: f64| {
+        if count > 0.0 { count * (count / (scale * expected)).ln() } else { 0.0 }
+    };
+    term(counts[0], expected[0]) + term(counts[1], expected[1])
+}

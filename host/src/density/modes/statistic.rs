@@ -1,0 +1,47 @@
+//! The excess-mass statistic, as the slack at which the taut string loses a mode.
+
+use super::gates::Gates;
+use super::string::TautString;
+
+/// Masses that differ by less than this share are equal but for rounding.
+pub const ROUNDING: f64 = 1e-9;
+
+/// Whether, at some level, one more interval than `modes` gains more than the mass `slack`.
+pub fn exceeds(gates: &Gates, modes: usize, slack: f64) -> bool {
+    TautString::new(gates, slack).most_parts().0 > modes
+}
+
+/// The most mass that one more interval than `modes` gains at any level.
+pub fn largest_gain(gates: &Gates, modes: usize) -> f64 {
+    // Start near the size of the noise, where the string is cheap and touches few gates.
+    let mut too_slack = gates.total();
+    let mut slack = too_slack * (gates.len() as f64).powf(-0.6) / 2.0;
+    let mut least = None;
+    let mut touched = loop {
+        let string = TautString::new(gates, slack);
+        if string.most_parts().0 > modes {
+            break string.touched(gates);
+        }
+        // At an infinite level each interval takes one point, so the gain is at least a point's.
+        let point = *least.get_or_insert_with(|| gates.point_mass(modes));
+        let floor = (point * (1.0 + ROUNDING)).max(gates.total() * ROUNDING * 1e-3);
+        if slack <= floor {
+            return point;
+        }
+        too_slack = slack;
+        slack = (slack / if slack * 8.0 < gates.total() / gates.len() as f64 { 1e3 } else { 3.0 })
+            .max(floor);
+    };
+    loop {
+        let middle = f64::from_bits(slack.to_bits().midpoint(too_slack.to_bits()));
+        if middle == slack {
+            return too_slack;
+        }
+        let string = TautString::new(&touched, middle);
+        if string.most_parts().0 > modes {
+            (slack, touched) = (middle, string.touched(&touched));
+        } else {
+            too_slack = middle;
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! The taut string: the shortest curve that stays at most `slack` below a distribution function.
+//!
+//! Its slope is a density. At every level at once, the set where that density is higher is the
+//! best union of intervals when each interval costs `slack`. So one more interval than k gains
+//! more than `slack`, at some level, exactly if the string has a level set of more than k parts.
+
+use super::gates::{Gate, Gates};
+
+/// Which side of its tube the string touches. It bends up at the ceiling and down at the floor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Ceiling,
+    Floor,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Knot {
+    pub at: f64,
+    pub height: f64,
+    pub side: Side,
+    gate: usize,
+}
+
+impl Knot {
+    pub fn slope_to(&self, next: &Self) -> f64 {
+        (next.height - self.height) / (next.at - self.at)
+    }
+
+    /// Positive if `point` is above the line from this knot through `next`.
+    #[inline]
+    fn turn(&self, next: &Self, point: &Self) -> f64 {
+        (point.height - self.height) * (next.at - self.at)
+            - (next.height - self.height) * (point.at - self.at)
+    }
+}
+
+/// A local maximum of the string's density.
+#[derive(Clone, Copy, Debug)]
+pub struct Peak {
+    /// The knot at which its flat top starts.
+    pub knot: usize,
+    pub density: f64,
+    /// The density in the valley to its left.
+    pub valley: f64,
+}
+
+pub struct TautString {
+    /// From the ceiling at the first gate to the floor at the last.
+    pub knots: Vec<Knot>,
+}
+
+impl TautString {
+    /// Pulls the string through the gates. `slack` is less than the total mass.
+    pub fn new(gates: &Gates, slack: f64) -> Self {
+        // Few gates touch the string. Pull it through some, and add those that it then misses.
+        let stride = (slack / 8.0 * gates.len() as f64 / gates.total()) as usize;
+        if stride < 4 || gates.len() < 512 {
+            return Self::through(gates, 0..gates.len(), slack);
+        }
+        let last = gates.len() - 1;
+        let mut chosen: Vec<usize> = (0..last).step_by(stride).chain([last]).collect();
+        loop {
+            let string = Self::through(gates, chosen.iter().copied(), slack);
+            let missed = string.missed(gates, &chosen, slack);
+            if missed.is_empty() {
+                return string;
+            }
+            chosen = itertools::merge(chosen, missed).collect();
+        }
+    }
+
+    fn through(gates: &Gates, chosen: impl Iterator<Item = usize>, slack: f64) -> Self {
+        let mut funnel = Funnel::default();
+        for gate in chosen {
+            let Gate { at, before, after } = gates.get(gate);
+            let ceiling = Knot { at, height: before, side: Side::Ceiling, gate };
+            let floor = Knot { at, height: after - slack, side: Side::Floor, gate };
+            if floor.height > ceiling.height {
+                // A point heavier than the slack: the string has to jump.
+                funnel.pin(ceiling);
+                funnel.start(floor);
+            } else if gate == 0 {
+                funnel.start(ceiling);
+            } else if gate == gates.len() - 1 {
+                funnel.pin(floor);
+            } else {
+                funnel.widen::<true>(ceiling);
+                funnel.widen::<false>(floor);
+            }
+        }
+        Self { knots: funnel.knots }
+    }
+
+    /// The gates between the chosen ones that the string does not pass through.
+    fn missed(&self, gates: &Gates, chosen: &[usize], slack: f64) -> Vec<usize> {
+        let (mut missed, mut knot) = (Vec::new(), 0);
+        for pair in chosen.windows(2) {
+            knot += self.knots[knot + 1..].iter().take_while(|next| next.gate <= pair[0]).count();
+            let (from, slope) = (self.knots[knot], self.knots[knot].slope_to(&self.knots[knot + 1]));
+            let height = |gate: &Gate| from.height + slope * (gate.at - from.at);
+            let (left, right) = (gates.get(pair[0]), gates.get(pair[1]));
+            // Both the string and the gates rise, which clears most stretches by their ends.
+            if height(&right) <= left.after && height(&left) >= right.before - slack {
+                continue;
+            }
+            missed.extend((pair[0] + 1..pair[1]).filter(|&index| {
+                let gate = gates.get(index);
+                !(gate.after - slack..=gate.before).contains(&height(&gate))
+            }));
+        }
+        missed
+    }
+
+    /// The gates that the string touches. With more slack it touches no others.
+    pub fn touched(&self, gates: &Gates) -> Gates<'static> {
+        let indices = itertools::Itertools::dedup(self.knots.iter().map(|knot| knot.gate));
+        Gates::Listed(indices.map(|index| gates.get(index)).collect())
+    }
+
+    pub fn peaks(&self) -> Vec<Peak> {
+        let (mut peaks, mut valley) = (Vec::new(), 0.0);
+        for (knot, pair) in self.knots.windows(2).enumerate() {
+            let density = pair[0].slope_to(&pair[1]);
+            match (pair[0].side, pair[1].side) {
+                (Side::Ceiling, Side::Floor) => peaks.push(Peak { knot, density, valley }),
+                (Side::Floor, Side::Ceiling) => valley = density,
+                _ => {}
+            }
+        }
+        peaks
+    }
+
+    /// The most parts that a level set of the density has, and a level that has them.
+    pub fn most_parts(&self) -> (usize, f64) {
+        // A level set has a part for each climb from a valley to a peak that crosses its level.
+        let climbs = self.peaks().into_iter().filter(|peak| peak.valley < peak.density);
+        let mut events: Vec<_> = climbs.flat_map(|p| [(p.valley, 1), (p.density, -1)]).collect();
+        events.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let (mut parts, mut most) = (0usize, (0, 0.0));
+        for (level, change) in events {
+            parts = parts.wrapping_add_signed(change);
+            if parts > most.0 {
+                most = (parts, level);
+            }
+        }
+        most
+    }
+
+    /// The highest peak in each part of the level set that has the most parts.
+    pub fn modes(&self) -> Vec<Peak> {
+        let (_, level) = self.most_parts();
+        let mut modes: Vec<Peak> = Vec::new();
+        for peak in self.peaks().into_iter().filter(|peak| peak.density > level) {
+            match modes.last_mut() {
+                Some(mode) if peak.valley > level => {
+                    if peak.density > mode.density {
+                        *mode = peak;
+                    }
+                }
+                _ => modes.push(peak),
+            }
+        }
+        modes
+    }
+}
+
+/// The settled knots, and from the last of them the shortest ways to the latest gate's two ends.
+#[derive(Default)]
+struct Funnel {
+    knots: Vec<Knot>,
+    ceiling: Chain,
+    floor: Chain,
+}
+
+/// A convex chain that starts at `points[first]`, the last settled knot.
+#[derive(Default)]
+struct Chain {
+    points: Vec<Knot>,
+    first: usize,
+}
+
+impl Chain {
+    fn restart(&mut self, apex: Knot) {
+        self.points.clear();
+        self.points.push(apex);
+        self.first = 0;
+    }
+}
+
+impl Funnel {
+    fn start(&mut self, knot: Knot) {
+        self.knots.push(knot);
+        self.ceiling.restart(knot);
+        self.floor.restart(knot);
+    }
+
+    /// Makes the string pass through a point.
+    fn pin(&mut self, knot: Knot) {
+        if !self.knots.is_empty() {
+            self.widen::<true>(knot);
+            self.ceiling.points.pop();
+            self.knots.extend(&self.ceiling.points[self.ceiling.first + 1..]);
+        }
+        self.start(knot);
+    }
+
+    #[inline]
+    fn widen<const CEILING: bool>(&mut self, point: Knot) {
+        let (own, other, sign) = match CEILING {
+            true => (&mut self.ceiling, &mut self.floor, 1.0),
+            false => (&mut self.floor, &mut self.ceiling, -1.0),
+        };
+        while let [.., a, b] = &own.points[own.first..]
+            && sign * a.turn(b, &point) <= 0.0
+        {
+            own.points.pop();
+        }
+        if own.points.len() == own.first + 1 {
+            // The straight way to the point may cross the other chain, and then wraps around it.
+            while let [apex, next, ..] = &other.points[other.first..]
+                && sign * apex.turn(next, &point) < 0.0
+            {
+                self.knots.push(*next);
+                own.restart(*next);
+                other.first += 1;
+            }
+        }
+        own.points.push(point);
+    }
+}

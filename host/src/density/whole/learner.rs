@@ -1,0 +1,195 @@
+//! Learners of single levels, on the rows at hand or against an oracle.
+
+use rayon::prelude::*;
+
+use crate::density::framework::{Closeness, maximiser_bound};
+use crate::density::{
+    Count, Ellipsoid, Error, Goal, Intervals, LevelSet, Points, Reference, Sample, Shape, ellipsoid,
+    intervals,
+};
+
+/// The arguments of one call of a level learner (Definition 5.2).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Request {
+    /// The level to learn.
+    pub level: f64,
+    /// How close the set has to be.
+    pub closeness: Closeness,
+    /// The probability with which it may fail to be.
+    pub delta: f64,
+}
+
+/// A level learner's answer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Learned<S> {
+    /// The set, with an estimate of its mass.
+    pub set: LevelSet<S>,
+    /// The number of samples that it was learned from.
+    pub samples: f64,
+    /// The number that would guarantee the request, if the learner has such a bound.
+    pub demanded: Option<f64>,
+}
+
+/// Learns the levels of one distribution.
+pub trait LevelLearner {
+    /// Its hypotheses.
+    type Shape: Shape;
+
+    /// A typical density, from which the search for the range of levels starts. The thesis takes 1.
+    fn unit(&mut self) -> Result<f64, Error> {
+        Ok(1.0)
+    }
+
+    /// Answers each request, in order.
+    fn learn(&mut self, requests: &[Request]) -> Result<Vec<Learned<Self::Shape>>, Error>;
+}
+
+/// Maximises the empirical excess mass of fixed rows, and so is a level learner (Theorem 5.21).
+pub trait Maximiser: Sync {
+    /// Its hypotheses.
+    type Shape: Shape + Send;
+
+    /// The best set at a level.
+    fn maximise(&self, level: f64) -> Result<LevelSet<Self::Shape>, Error>;
+
+    /// The number of rows.
+    fn samples(&self) -> f64;
+
+    /// The volume of the middle of the rows.
+    fn typical_volume(&self) -> f64;
+
+    /// The VC dimension of its class; `None` if the theorem does not apply to it.
+    fn vc_dimension(&self) -> Option<usize>;
+}
+
+fn demand(maximiser: &impl Maximiser, request: &Request) -> Result<Option<f64>, Error> {
+    let bound = |dimension| maximiser_bound(dimension, request.closeness, request.delta);
+    maximiser.vc_dimension().map(bound).transpose()
+}
+
+impl<M: Maximiser> LevelLearner for M {
+    type Shape = M::Shape;
+
+    fn unit(&mut self) -> Result<f64, Error> {
+        Some(0.25 / self.typical_volume()).filter(|unit| unit.is_normal()).ok_or(Error::Flat)
+    }
+
+    fn learn(&mut self, requests: &[Request]) -> Result<Vec<Learned<M::Shape>>, Error> {
+        let answer = |request: &Request| {
+            let set = self.maximise(request.level)?;
+            Ok(Learned { set, samples: self.samples(), demanded: demand(self, request)? })
+        };
+        requests.par_iter().map(answer).collect()
+    }
+}
+
+/// Learns levels as intervals, which cover the whole cells of their readings.
+#[derive(Clone, Debug)]
+pub struct IntervalLearner {
+    sample: Sample,
+    count: Count,
+}
+
+impl IntervalLearner {
+    /// A learner on the rows at hand. [`Count::FromData`] chooses the number at each level anew.
+    pub fn new(sample: Sample, count: Count) -> Result<Self, Error> {
+        count.validate()?;
+        Ok(Self { sample, count })
+    }
+
+    /// The rows.
+    pub fn sample(&self) -> &Sample {
+        &self.sample
+    }
+}
+
+impl Maximiser for IntervalLearner {
+    type Shape = Intervals;
+
+    fn maximise(&self, level: f64) -> Result<LevelSet<Intervals>, Error> {
+        let set = intervals(&self.sample, Goal::Level(level), self.count, Reference::Length)?;
+        Ok(LevelSet { shape: set.shape.with_cells(&self.sample), ..set })
+    }
+
+    fn samples(&self) -> f64 {
+        self.sample.readings()
+    }
+
+    fn typical_volume(&self) -> f64 {
+        self.sample.spread().max(self.sample.resolution().unwrap_or(0.0))
+    }
+
+    fn vc_dimension(&self) -> Option<usize> {
+        match self.count {
+            Count::AtMost(count) => Some(2 * count),
+            Count::FromData => None,
+        }
+    }
+}
+
+/// Learns levels as ellipsoids. The search is a heuristic, so it carries no guarantee.
+#[derive(Clone, Debug)]
+pub struct EllipsoidLearner {
+    /// The rows.
+    pub points: Points,
+    /// The seed of the search.
+    pub seed: u64,
+}
+
+impl Maximiser for EllipsoidLearner {
+    type Shape = Option<Ellipsoid>;
+
+    fn maximise(&self, level: f64) -> Result<LevelSet<Self::Shape>, Error> {
+        ellipsoid(&self.points, Goal::Level(level), &mut crate::generator(self.seed), &|_| ())
+    }
+
+    fn samples(&self) -> f64 {
+        self.points.count() as f64
+    }
+
+    fn typical_volume(&self) -> f64 {
+        (0..self.points.dimension()).map(|axis| self.points.axis(axis).spread()).product()
+    }
+
+    fn vc_dimension(&self) -> Option<usize> {
+        None
+    }
+}
+
+/// A level learner against a sampling oracle. It draws what Theorem 5.21 demands, up to a budget,
+/// and keeps those rows for all levels that demand no more.
+pub struct FromOracle<M, F> {
+    draw: F,
+    budget: usize,
+    rows: M,
+}
+
+impl<M: Maximiser, F: FnMut(usize) -> Result<M, Error>> FromOracle<M, F> {
+    /// A first draw of this size shows the scale of the distribution.
+    const PILOT: usize = 256;
+
+    /// `draw(n)` gives a maximiser over n fresh samples. No level uses more than `budget`.
+    pub fn new(budget: usize, mut draw: F) -> Result<Self, Error> {
+        Ok(Self { rows: draw(budget.min(Self::PILOT))?, draw, budget })
+    }
+}
+
+impl<M: Maximiser, F: FnMut(usize) -> Result<M, Error>> LevelLearner for FromOracle<M, F> {
+    type Shape = M::Shape;
+
+    fn unit(&mut self) -> Result<f64, Error> {
+        self.rows.unit()
+    }
+
+    fn learn(&mut self, requests: &[Request]) -> Result<Vec<Learned<M::Shape>>, Error> {
+        let mut wanted = 0.0f64;
+        for request in requests {
+            let demanded = demand(&self.rows, request)?.unwrap_or(f64::INFINITY);
+            wanted = wanted.max(demanded.min(self.budget as f64));
+        }
+        if wanted > self.rows.samples() {
+            self.rows = (self.draw)(wanted as usize)?;
+        }
+        self.rows.learn(requests)
+    }
+}
