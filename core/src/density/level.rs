@@ -183,7 +183,7 @@ impl Bracket {
     }
 }
 
-impl<Width> Bracket<Width> {
+impl<Width: Copy> Bracket<Width> {
     /// Takes in the best set at the level where the two sets' lines cross. Returns whether the
     /// search goes on.
     pub fn narrow(&mut self, best: Size<Width>) -> bool {

@@ -3,20 +3,31 @@
 use learnlet_core::density::level::Size;
 
 use super::{Reference, Row, Site, Solution, Target};
+use crate::density::modes;
 
 /// The search ends after this many more intervals in a row have shown no new gap.
 pub const PATIENCE: usize = 3;
 const MOST: usize = 64;
+/// The log-likelihood ratio that a gap between evident modes needs.
+const EXPECTED_GAP: f64 = 3.0;
 
 /// The solution with the fewest intervals among those with the most significant gaps.
 pub fn choose(row: &Row, sites: &[Site], target: Target) -> Solution {
+    let readings = row.sample.readings();
+    let modes = match row.reference {
+        Reference::Sample(_) => 1,
+        _ => modes::evident(sites.iter().map(|site| (site.start, site.before as f64)), readings),
+    };
     let (mut best, mut most_gaps) = (Solution::new(sites, target, 1), 0);
     for allowed in 2..=MOST {
         if allowed > best.allowed + PATIENCE {
             break;
         }
         let solution = Solution::new(sites, target, allowed);
-        let gaps = solution.runs.windows(2).filter(|pair| are_apart(row, pair[0], pair[1])).count();
+        // A gap must beat the best of n places, unless the modes lead one to expect it.
+        let threshold = if allowed <= modes { EXPECTED_GAP } else { readings.ln() + 2.0 };
+        let pairs = solution.runs.array_windows();
+        let gaps = pairs.filter(|&&[left, right]| separation(row, left, right) > threshold).count();
         if gaps > most_gaps {
             (best, most_gaps) = (solution, gaps);
         }
@@ -24,12 +35,10 @@ pub fn choose(row: &Row, sites: &[Site], target: Target) -> Solution {
     best
 }
 
-/// Whether both intervals are denser than the gap between them, by more than the best of n
-/// places would be by chance.
-fn are_apart(row: &Row, left: [Site; 2], right: [Site; 2]) -> bool {
+/// The evidence that both intervals are denser than the gap between them.
+fn separation(row: &Row, left: [Site; 2], right: [Site; 2]) -> f64 {
     let gap = left[1].gap_to(&right[0]);
-    let threshold = row.sample.readings().ln() + 1.0;
-    gap.width > 0.0 && [left, right].iter().all(|&run| contrast(row, run, gap) > threshold)
+    if gap.width > 0.0 { contrast(row, left, gap).min(contrast(row, right, gap)) } else { 0.0 }
 }
 
 /// The log-likelihood ratio for an interval's being denser than a gap, against equally dense.

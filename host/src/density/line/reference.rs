@@ -41,7 +41,7 @@ pub fn under_function(sample: &Sample, cumulative: &dyn Fn(f64) -> f64) -> Resul
             return Err(Error::Reference(sample.values()[index]));
         }
         previous = [start.max(previous[0]), end.max(previous[1]).max(start)];
-        Ok(previous.into())
+        Ok((previous[0], previous[1]))
     };
     (0..sample.values().len()).map(edges).collect()
 }

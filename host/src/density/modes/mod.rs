@@ -26,7 +26,7 @@ use serde::Serialize;
 
 use super::{Error, Sample};
 use crate::OnProgress;
-use gates::Gates;
+use gates::{Gate, Gates};
 use statistic::{ROUNDING, largest_gain};
 use string::TautString;
 
@@ -141,6 +141,19 @@ impl Options {
 /// The tail is close to a normal one; the constants fit its 5% and 0.1% points, 1.08 and 1.46.
 fn uniform_bound(significance: f64) -> f64 {
     (0.425 - 0.247 * significance.ln()).sqrt()
+}
+
+/// How many modes stand out even from the noise of a uniform sample, given points of a
+/// distribution function from left to right, and the number of readings behind it.
+pub(super) fn evident(curve: impl Iterator<Item = (f64, f64)>, readings: f64) -> usize {
+    let mut gates: Vec<_> = curve.map(|(at, mass)| Gate { at, before: mass, after: mass }).collect();
+    gates.dedup_by_key(|gate| gate.at);
+    let share = uniform_bound(0.05) / readings.sqrt();
+    let gates = Gates::Listed(gates);
+    if gates.len() < 2 || share >= 1.0 {
+        return 1;
+    }
+    TautString::new(&gates, share * gates.total()).most_parts().0
 }
 
 /// The places of `count` modes, from the tightest string that has no more.

@@ -5,10 +5,8 @@ use rand_distr::{Binomial, Exp1};
 
 use super::string::TautString;
 
-/// The share of the slack that is given back to the modes.
-pub fn restored() -> f64 { std::env::var("C").map_or(0.5, |c| c.parse().unwrap()) }
-/// The number of straight pieces in a rounded top.
-const PIECES: u32 = 12;
+/// The number of straight pieces that stand for the curve between two knots.
+const PIECES: u32 = 8;
 
 /// A distribution function that is straight between its corners.
 pub struct Null {
@@ -17,26 +15,30 @@ pub struct Null {
 }
 
 impl Null {
-    /// The density of the tightest string that has no more than the tested number of modes.
+    /// The distribution of a string, with its corners rounded.
     ///
-    /// The string cuts each mode flat, and flat tops make larger statistics than round ones do.
-    /// So each gets a part of its lost mass back, as a parabola.
-    pub fn new(string: &TautString, slack: f64) -> Self {
-        let mut tops = string.modes().into_iter().map(|peak| peak.knot).peekable();
-        let (mut corners, mut added) = (Vec::new(), 0.0);
-        let cap = restored() * slack;
-        for (index, knot) in string.knots.iter().enumerate() {
-            corners.push((knot.at, knot.height + added));
-            if tops.next_if_eq(&index).is_some() {
-                let next = string.knots[index + 1];
-                corners.extend((1..PIECES).map(|piece| {
-                    let part = f64::from(piece) / f64::from(PIECES);
-                    let flat = knot.height + part * (next.height - knot.height);
-                    let round = cap * part * part * (3.0 - 2.0 * part);
-                    (knot.at + part * (next.at - knot.at), flat + round + added)
-                }));
-                added += cap;
-            }
+    /// A string's density is a staircase, and flat steps make larger statistics than slopes do. So
+    /// the knots are joined by a monotone cubic. At each knot the heavier step has more say in the
+    /// density, which keeps a sample that really is flat so.
+    pub fn new(string: &TautString) -> Self {
+        let knots = &string.knots;
+        let density_at = |knot: usize| {
+            let [a, b, c] = knots.get(knot.checked_sub(1)?..)?.first_chunk()?;
+            let sum = (b.height - a.height) * a.slope_to(b) + (c.height - b.height) * b.slope_to(c);
+            Some(sum / (c.height - a.height)).filter(|density| density.is_finite())
+        };
+        let mut corners = vec![(knots[0].at, knots[0].height)];
+        for (knot, [from, to]) in knots.array_windows().enumerate() {
+            let (width, mass) = (to.at - from.at, to.height - from.height);
+            // A cubic rises throughout if its ends are at most three times as steep as its chord.
+            let steeper = |knot| density_at(knot).map_or(0.0, |d| (d * width / mass).min(3.0) - 1.0);
+            let (start, end) = (steeper(knot), steeper(knot + 1));
+            corners.extend((1..PIECES).map(|piece| {
+                let t = f64::from(piece) / f64::from(PIECES);
+                let bend = t * (1.0 - t) * (start * (1.0 - t) - end * t);
+                (from.at + t * width, from.height + (t + bend) * mass)
+            }));
+            corners.push((to.at, to.height));
         }
         let total = corners[corners.len() - 1].1;
         corners.iter_mut().for_each(|(_, mass)| *mass /= total);

@@ -88,17 +88,25 @@ fn step(values: &[f64], filled: f64) -> Option<f64> {
     (whole && single as f64 > filled * values.len() as f64).then_some(step)
 }
 
-/// Whether some value dwarfs its neighbours on the grid, so that it was rounded more coarsely.
+/// Whether some readings were rounded more coarsely than to `step`: a value dwarfs its neighbours
+/// on the grid, or equal pairs of readings far outnumber those a step apart.
 fn is_heaped(sample: &Sample, step: f64) -> bool {
     let values = sample.values();
-    (0..values.len()).any(|index| {
-        let is_near = |&other: &usize| {
-            values.get(other).is_some_and(|value| (value - values[index]).abs() < SIMILAR * step)
+    let (mut equal, mut adjacent) = (0.0, 0.0);
+    for (index, value) in values.iter().enumerate() {
+        let beside = |other: usize| match values.get(other) {
+            Some(next) if (next - value).abs() < SIMILAR * step => sample.mass(other),
+            _ => 0,
         };
-        let neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter(is_near);
-        let beside: u64 = neighbours.map(|other| sample.mass(other)).sum();
-        sample.mass(index) >= DWARFED * (beside + 1)
-    })
+        let (mass, beside) = (sample.mass(index), beside(index.wrapping_sub(1)) + beside(index + 1));
+        if mass >= DWARFED * (beside + 1) {
+            return true;
+        }
+        equal += mass as f64 * (mass - 1) as f64;
+        adjacent += mass as f64 * beside as f64;
+    }
+    // A smooth density has half as many equal pairs as adjacent ones.
+    equal > adjacent + 12.0
 }
 
 /// Cells for rounding that no one step explains: significant digits, converted units, a few
@@ -121,8 +129,8 @@ fn uneven(sample: &Sample, finest: f64) -> Cells {
         (value - left, value + right)
     };
     let (mut lows, mut highs): (Vec<_>, Vec<_>) = values.iter().enumerate().map(cell).unzip();
-    if lows == values && highs == values {
-        return Cells::POINTS;
+    if lows.iter().zip(&highs).all(|(low, high)| high - low <= 1.25 * finest) {
+        return Cells::Even(finest);
     }
     for index in 1..values.len() {
         let mirrored = values.len() - 1 - index;
