@@ -1,6 +1,7 @@
 //! What all level sets have in common.
 
 use rand::Rng;
+use serde::{Deserialize, Serialize};
 
 /// A set of points.
 pub trait Shape {
@@ -30,7 +31,7 @@ impl<S: Shape> Shape for Option<S> {
 }
 
 /// A set that was learned from a sample, and how it stands there.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LevelSet<S> {
     /// The set.
     pub shape: S,
@@ -43,6 +44,12 @@ pub struct LevelSet<S> {
 }
 
 impl<S> LevelSet<S> {
+    /// The same standing for another form of the set.
+    pub fn map<T>(self, convert: impl FnOnce(S) -> T) -> LevelSet<T> {
+        let Self { shape, level, mass, measure } = self;
+        LevelSet { shape: convert(shape), level, mass, measure }
+    }
+
     /// The empirical excess mass (Lutter 2019, Definition 5.19).
     pub fn excess_mass(&self) -> f64 {
         // The empty set has none, so the best set has a negative one only by rounding.

@@ -37,7 +37,11 @@ pub fn enclose(
     found
 }
 
-fn around(points: &Points, frame: &Ellipsoid, members: &[usize]) -> Option<(Ellipsoid, Vec<usize>)> {
+fn around(
+    points: &Points,
+    frame: &Ellipsoid,
+    members: &[usize],
+) -> Option<(Ellipsoid, Vec<usize>)> {
     // A last coordinate of 1 turns the problem into one that is centred on the origin.
     let size = points.dimension() + 1;
     let lift = |&index: &usize| frame.unit(points.get(index)).chain([1.0]);

@@ -93,7 +93,8 @@ impl Problem<'_> {
         let growth = |index: usize| {
             fit.ellipsoid.distance(self.points.get(index)).powi(self.points.dimension() as i32)
         };
-        let near = mass(&shell[1..]) as f64 / (growth(shell[shell.len() - 1]) - growth(shell[0])).abs();
+        let near =
+            mass(&shell[1..]) as f64 / (growth(shell[shell.len() - 1]) - growth(shell[0])).abs();
         near.min(mass(&fit.ranked[..fit.inside]) as f64) / fit.ellipsoid.volume()
     }
 }

@@ -106,7 +106,8 @@ fn climb(problem: &Problem, mut best: Fit, on_progress: OnProgress) -> Fit {
             let weight = nearness * points.masses()[index] as f64;
             length.is_normal().then(|| (unit().map(move |part| part / length), weight))
         };
-        let (mean, square) = moments(dimension, current.ranked.iter().enumerate().filter_map(direction));
+        let (mean, square) =
+            moments(dimension, current.ranked.iter().enumerate().filter_map(direction));
         let rate = 0.6 * shrink;
         let covariance = DMatrix::identity(dimension, dimension) * (1.0 - rate)
             + square * (rate * dimension as f64);
@@ -130,7 +131,8 @@ fn exchange(problem: &Problem, mut best: Fit) -> Fit {
         let (ellipsoid, support) = enclose(points, frame, members)?;
         Some((problem.fit(ellipsoid)?, support))
     };
-    'improved: while let Some((tight, support)) = tighten(&best.ellipsoid, &best.ranked[..best.inside])
+    'improved: while let Some((tight, support)) =
+        tighten(&best.ellipsoid, &best.ranked[..best.inside])
     {
         let changed = tight.inside != best.inside;
         if best.improve(&tight) && changed && tries > 0 {

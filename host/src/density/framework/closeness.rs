@@ -67,7 +67,11 @@ pub fn closeness_error(
 /// The largest difference between the sample's share and the probability of any union of `count`
 /// intervals, for a continuous distribution function. The sample is an ε-approximation relative to
 /// those unions (Definition 5.12) for each larger ε.
-pub fn approximation_error(sample: &Sample, distribution: impl Fn(f64) -> f64, count: usize) -> f64 {
+pub fn approximation_error(
+    sample: &Sample,
+    distribution: impl Fn(f64) -> f64,
+    count: usize,
+) -> f64 {
     let everywhere = [[f64::NEG_INFINITY, f64::INFINITY]];
     let cumulative = |x: f64| if x.is_finite() { distribution(x) } else { f64::from(x > 0.0) };
     let pieces = Pieces::new(sample, cumulative);

@@ -44,7 +44,8 @@ impl Part {
             _ if x < low || x > high => 0.0,
             Self::Uniform { .. } => 1.0 / (high - low),
             Self::Triangular { .. } => {
-                2.0 / (high - low) * ((x - low) / (peak - low)).min((high - x) / (high - peak)).min(1.0)
+                2.0 / (high - low)
+                    * ((x - low) / (peak - low)).min((high - x) / (high - peak)).min(1.0)
             }
         }
     }
@@ -96,11 +97,15 @@ impl Mixture {
             Error::unless((low..=high).contains(&peak), "a peak", "between its ends", peak)?;
             *weight /= total;
             places.extend([low.next_down(), peak, high, high.next_up()]);
-            places.extend((0..PROBES).map(|i| low + (high - low) * f64::from(i) / f64::from(PROBES)));
+            places
+                .extend((0..PROBES).map(|i| low + (high - low) * f64::from(i) / f64::from(PROBES)));
         }
         places.sort_by(f64::total_cmp);
         let mixture = Self { parts, probes: Vec::new() };
-        Ok(Self { probes: places.into_iter().map(|x| (x, mixture.density(x))).collect(), ..mixture })
+        Ok(Self {
+            probes: places.into_iter().map(|x| (x, mixture.density(x))).collect(),
+            ..mixture
+        })
     }
 
     /// The density at a point.
@@ -133,12 +138,13 @@ impl Mixture {
             }
             left
         };
-        let piece = |(&from, &to): (&(f64, f64), &(f64, f64))| match (from.1 >= level, to.1 >= level) {
-            (true, true) => Some([from.0, to.0]),
-            (true, false) => Some([from.0, crossing(from, to.0)]),
-            (false, true) => Some([crossing(from, to.0), to.0]),
-            (false, false) => None,
-        };
+        let piece =
+            |(&from, &to): (&(f64, f64), &(f64, f64))| match (from.1 >= level, to.1 >= level) {
+                (true, true) => Some([from.0, to.0]),
+                (true, false) => Some([from.0, crossing(from, to.0)]),
+                (false, true) => Some([crossing(from, to.0), to.0]),
+                (false, false) => None,
+            };
         self.probes.iter().tuple_windows().filter_map(piece).collect()
     }
 
@@ -167,7 +173,8 @@ impl Mixture {
         let change = |(ends, height): ([f64; 2], f64)| {
             let step = Intervals::from_iter([ends]);
             let below = step.without(&self.level_set(height));
-            let shared = below.measure(|x| self.cumulative(x)) + height * (step.volume() - below.volume());
+            let shared =
+                below.measure(|x| self.cumulative(x)) + height * (step.volume() - below.volume());
             height * step.volume() - 2.0 * shared
         };
         1.0 + steps.into_iter().map(change).sum::<f64>()

@@ -124,7 +124,12 @@ pub fn find(
 impl Options {
     fn validate(&self, sample: &Sample) -> Result<(), Error> {
         let most = self.most.unwrap_or(1);
-        Error::unless((1..=MAX_MODES).contains(&most), "the most modes", "from 1 to 100", most as f64)?;
+        Error::unless(
+            (1..=MAX_MODES).contains(&most),
+            "the most modes",
+            "from 1 to 100",
+            most as f64,
+        )?;
         Error::unless_fraction("the significance level", self.significance)?;
         let resamples = f64::from(self.resamples);
         let can_reject = self.resamples == 0 || 1.0 / (resamples + 1.0) <= self.significance;
@@ -146,7 +151,8 @@ fn uniform_bound(significance: f64) -> f64 {
 /// How many modes stand out even from the noise of a uniform sample, given points of a
 /// distribution function from left to right, and the number of readings behind it.
 pub(super) fn evident(curve: impl Iterator<Item = (f64, f64)>, readings: f64) -> usize {
-    let mut gates: Vec<_> = curve.map(|(at, mass)| Gate { at, before: mass, after: mass }).collect();
+    let mut gates: Vec<_> =
+        curve.map(|(at, mass)| Gate { at, before: mass, after: mass }).collect();
     gates.dedup_by_key(|gate| gate.at);
     let share = uniform_bound(0.05) / readings.sqrt();
     let gates = Gates::Listed(gates);

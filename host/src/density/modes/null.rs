@@ -31,7 +31,8 @@ impl Null {
         for (knot, [from, to]) in knots.array_windows().enumerate() {
             let (width, mass) = (to.at - from.at, to.height - from.height);
             // A cubic rises throughout if its ends are at most three times as steep as its chord.
-            let steeper = |knot| density_at(knot).map_or(0.0, |d| (d * width / mass).min(3.0) - 1.0);
+            let steeper =
+                |knot| density_at(knot).map_or(0.0, |d| (d * width / mass).min(3.0) - 1.0);
             let (start, end) = (steeper(knot), steeper(knot + 1));
             corners.extend((1..PIECES).map(|piece| {
                 let t = f64::from(piece) / f64::from(PIECES);

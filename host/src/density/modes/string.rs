@@ -96,7 +96,8 @@ impl TautString {
         let (mut missed, mut knot) = (Vec::new(), 0);
         for pair in chosen.windows(2) {
             knot += self.knots[knot + 1..].iter().take_while(|next| next.gate <= pair[0]).count();
-            let (from, slope) = (self.knots[knot], self.knots[knot].slope_to(&self.knots[knot + 1]));
+            let (from, slope) =
+                (self.knots[knot], self.knots[knot].slope_to(&self.knots[knot + 1]));
             let height = |gate: &Gate| from.height + slope * (gate.at - from.at);
             let (left, right) = (gates.get(pair[0]), gates.get(pair[1]));
             // Both the string and the gates rise, which clears most stretches by their ends.

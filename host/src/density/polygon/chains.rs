@@ -49,7 +49,11 @@ pub fn best(plane: &Plane, price: f64) -> (Vec<usize>, Size<f64>) {
         let lefts = first..count.min(first + LANES);
         let pairs = lefts.flat_map(|left| (left..count).map(move |right| (left, right)));
         let excess = |(left, right): (usize, usize)| {
-            (mass(left) + (lower[right].0[left - first] + upper[right].0[left - first]), left, right)
+            (
+                mass(left) + (lower[right].0[left - first] + upper[right].0[left - first]),
+                left,
+                right,
+            )
         };
         pairs.map(excess).max_by(|a, b| a.0.total_cmp(&b.0))
     };

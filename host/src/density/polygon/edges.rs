@@ -54,7 +54,8 @@ impl Plane {
             false => Err((a, b)),
         };
         let vertices = points.iter().zip(points.masses()).map(vertex);
-        let vertices: Vec<_> = vertices.sorted_unstable_by_key(|v| v.grid).coalesce(merge).collect();
+        let vertices: Vec<_> =
+            vertices.sorted_unstable_by_key(|v| v.grid).coalesce(merge).collect();
         if vertices.len() > MAX_POLYGON_POINTS {
             return Err(Error::TooManyPoints(vertices.len()));
         }
@@ -95,7 +96,8 @@ impl Plane {
 
     #[inline]
     pub fn compare_slopes(&self, a: [usize; 2], b: [usize; 2]) -> Ordering {
-        let along = |[from, to]: [usize; 2]| minus(self.vertices[to].grid, self.vertices[from].grid);
+        let along =
+            |[from, to]: [usize; 2]| minus(self.vertices[to].grid, self.vertices[from].grid);
         cross(along(b), along(a)).cmp(&0)
     }
 
@@ -114,10 +116,11 @@ impl Plane {
     /// The polygon of counter-clockwise vertices, without those that are no corner.
     pub fn polygon(&self, vertices: &[usize]) -> Polygon {
         let (leftmost, rightmost) = (vertices.iter().min(), vertices.iter().max());
-        let corners = vertices.iter().circular_tuple_windows().filter(|&(&before, vertex, &after)| {
-            let is_end = [leftmost, rightmost].contains(&Some(vertex));
-            is_end || self.compare_slopes([before, *vertex], [*vertex, after]).is_ne()
-        });
+        let corners =
+            vertices.iter().circular_tuple_windows().filter(|&(&before, vertex, &after)| {
+                let is_end = [leftmost, rightmost].contains(&Some(vertex));
+                is_end || self.compare_slopes([before, *vertex], [*vertex, after]).is_ne()
+            });
         Polygon::new(corners.map(|(_, &vertex, _)| self.vertices[vertex].point).collect())
     }
 }

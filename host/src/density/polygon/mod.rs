@@ -31,7 +31,11 @@ pub fn polygon(
     let plane = Plane::new(points)?;
     let passes = Cell::new(0);
     let (price, vertices, size) = target.solve(|price| {
-        on_progress(Progress { unit: "levels", done: passes.replace(passes.get() + 1), total: None });
+        on_progress(Progress {
+            unit: "levels",
+            done: passes.replace(passes.get() + 1),
+            total: None,
+        });
         chains::best(&plane, price)
     });
     Ok(LevelSet {

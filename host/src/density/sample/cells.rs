@@ -98,7 +98,8 @@ fn is_heaped(sample: &Sample, step: f64) -> bool {
             Some(next) if (next - value).abs() < SIMILAR * step => sample.mass(other),
             _ => 0,
         };
-        let (mass, beside) = (sample.mass(index), beside(index.wrapping_sub(1)) + beside(index + 1));
+        let (mass, beside) =
+            (sample.mass(index), beside(index.wrapping_sub(1)) + beside(index + 1));
         if mass >= DWARFED * (beside + 1) {
             return true;
         }

@@ -59,7 +59,9 @@ impl Sample {
         if ties > 0 {
             before.reserve_exact(values.len() - ties + 1);
             before.push(0);
-            before.extend((1..values.len()).filter(|&i| values[i - 1] != values[i]).map(|i| i as u64));
+            before.extend(
+                (1..values.len()).filter(|&i| values[i - 1] != values[i]).map(|i| i as u64),
+            );
             before.push(values.len() as u64);
             values.dedup();
             values.shrink_to_fit();

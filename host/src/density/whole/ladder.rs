@@ -96,7 +96,9 @@ impl<S: Shape> Ladder<S> {
         Error::unless_fraction("epsilon", options.epsilon)?;
         Error::unless_fraction("delta", options.delta)?;
         let ratio = match options.steps {
-            Some(0) => return Err(Error::Parameter { name: "steps", range: "above 0", value: 0.0 }),
+            Some(0) => {
+                return Err(Error::Parameter { name: "steps", range: "above 0", value: 0.0 });
+            }
             Some(steps) => (1.0 / f64::from(steps)).exp2(),
             None => 1.0 + epsilon / 5.0,
         };
@@ -114,7 +116,8 @@ impl<S: Shape> Ladder<S> {
         let (bottom, top) = (rung(lowest / 2.0).floor(), rung(highest).ceil());
         let count = top - bottom;
         Error::unless(count <= MOST_LEVELS, "the number of levels", "at most a million", count)?;
-        let (below, above) = (bottom as i32..self.first, self.first + self.rungs.len() as i32..=top as i32);
+        let (below, above) =
+            (bottom as i32..self.first, self.first + self.rungs.len() as i32..=top as i32);
         let missing: Vec<i32> = below.clone().chain(above).collect();
         for batch in missing.chunks(16) {
             let numbers = self.rungs.len() + 1..;
@@ -131,7 +134,8 @@ impl<S: Shape> Ladder<S> {
     /// Lines 6 to 8 of Algorithm 5, for the `i`th level that is learned.
     fn request(&self, rung: i32, i: f64) -> Result<Request, Error> {
         let level = self.base * self.ratio.powi(rung);
-        let closeness = Closeness::new(self.epsilon / (8.0 * i * i * level), level * self.epsilon / 5.0)?;
+        let closeness =
+            Closeness::new(self.epsilon / (8.0 * i * i * level), level * self.epsilon / 5.0)?;
         Ok(Request { level, closeness, delta: self.delta / (2.0 * i * i) })
     }
 

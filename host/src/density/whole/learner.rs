@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use crate::density::framework::{Closeness, maximiser_bound};
 use crate::density::{
-    Count, Ellipsoid, Error, Goal, Intervals, LevelSet, Points, Reference, Sample, Shape, ellipsoid,
-    intervals,
+    Count, Ellipsoid, Error, Goal, Intervals, LevelSet, Points, Reference, Sample, Shape,
+    ellipsoid, intervals,
 };
 
 /// The arguments of one call of a level learner (Definition 5.2).

@@ -23,7 +23,13 @@ impl<S: Shape> Staircase<S> {
         let guaranteed = as_proved && rungs.iter().all(is_met);
         let demanded = rungs.iter().try_fold(0.0, |most, rung| Some(rung.demanded?.max(most)));
         let sets: Vec<_> = rungs.into_iter().map(|rung| rung.set).collect();
-        Self { integral: integral(&sets.iter().collect::<Vec<_>>()), sets, unit, demanded, guaranteed }
+        Self {
+            integral: integral(&sets.iter().collect::<Vec<_>>()),
+            sets,
+            unit,
+            demanded,
+            guaranteed,
+        }
     }
 
     /// The level sets, from the lowest level to the highest.
@@ -67,7 +73,8 @@ impl<S: Shape> Staircase<S> {
     /// The sample's estimate of the ε-variation (Definition 5.8), with levels in multiples of
     /// [`unit`](Self::unit). `None` if the range error is more than `epsilon`.
     pub fn variation(&self, epsilon: f64) -> Option<f64> {
-        let factors = self.sets.iter().map(|set| (set.level / self.unit).max(self.unit / set.level));
+        let factors =
+            self.sets.iter().map(|set| (set.level / self.unit).max(self.unit / set.level));
         let suffices = |&factor: &f64| {
             let place = |level: f64| self.sets.partition_point(|set| set.level < level);
             let [bottom, top] = [self.unit / factor, self.unit * factor]
@@ -106,7 +113,8 @@ fn range_error<S>(bottom: &LevelSet<S>, top: &LevelSet<S>) -> f64 {
 /// the sets are nested, and to less if not, so each slab's volume is scaled by the mean ratio.
 pub(super) fn integral<S: Shape>(sets: &[&LevelSet<S>]) -> f64 {
     let below = std::iter::once(0.0).chain(sets.iter().map(|set| set.level));
-    let slabs: Vec<_> = sets.iter().zip(below).map(|(set, below)| (set, set.level - below)).collect();
+    let slabs: Vec<_> =
+        sets.iter().zip(below).map(|(set, below)| (set, set.level - below)).collect();
     let mut generator = crate::generator(0);
     let mut slab = |&(set, thickness): &(&&LevelSet<S>, f64)| {
         let volume = thickness * set.shape.volume();
