@@ -35,7 +35,10 @@ fn the_young_and_the_old_are_at_risk() {
 
 #[test]
 fn a_reference_may_name_its_only_column_otherwise() {
-    let found = run("levels examples/latency.csv --against - --level 0.5", "other\n1\n30\n31\n");
+    let found = run(
+        "levels examples/latency.csv --against - --level 0.5 --intervals 3",
+        "other\n1\n30\n31\n",
+    );
     assert!(number(&found["excess_mass"]) > 0.9);
 }
 

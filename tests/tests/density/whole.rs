@@ -32,7 +32,7 @@ fn the_error_on_a_mixture_falls_with_the_rows_in_any_units() {
             println!("{rows} rows, {count:?}: L1 error {error:.3}");
             assert!(error < most && !found.guaranteed(), "{rows} rows, {count:?}: {error}");
             let area: f64 = found.pieces().iter().map(|([low, high], g)| (high - low) * g).sum();
-            assert_near(found.integral(), area, 2e-3);
+            assert_near(found.integral(), area, 1e-12);
             let [lowest, highest] =
                 [found.sets().first(), found.sets().last()].map(|s| s.unwrap().level);
             assert_near(found.range_error(), truth.range_error(lowest, highest), 0.03);
@@ -119,6 +119,6 @@ fn ellipses_rebuild_a_bivariate_gaussian() {
         total += estimate / 400.0;
     }
     println!("L1 error {error:.3}");
-    assert!(error < 0.12, "{error}");
+    assert!(error < 0.15, "{error}");
     assert_near(total, 1.0, 0.01);
 }

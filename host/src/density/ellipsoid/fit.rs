@@ -86,8 +86,10 @@ impl Problem<'_> {
 
     /// The mass that a unit of volume holds near the boundary.
     pub fn price_at_boundary(&self, fit: &Fit) -> f64 {
-        let reach = (fit.inside as f64).powf(0.6).ceil() as usize;
-        let outer = (fit.inside + reach).min(fit.ranked.len());
+        // The farthest of the points outside may be strays, which say nothing of the boundary.
+        let outside = fit.ranked.len() - fit.inside;
+        let reach = ((fit.inside as f64).powf(0.6) as usize).min(outside.div_ceil(3));
+        let outer = fit.inside + reach;
         let shell = &fit.ranked[(2 * fit.inside).saturating_sub(outer.max(fit.inside + 2))..outer];
         let mass = |some: &[usize]| some.iter().map(|&i| self.points.masses()[i]).sum::<u64>();
         let growth = |index: usize| {

@@ -59,6 +59,18 @@ impl Intervals {
         left.into_iter().filter(|[low, high]| low < high).collect()
     }
 
+    /// The stretches that show of sets that are stacked at rising heights, each with its height.
+    pub(in crate::density) fn from_above<'a>(
+        steps: impl DoubleEndedIterator<Item = (f64, &'a Self)>,
+    ) -> Vec<([f64; 2], f64)> {
+        let (mut pieces, mut covered) = (Vec::new(), Self::default());
+        for (height, set) in steps.rev() {
+            pieces.extend(set.without(&covered).0.iter().map(|&ends| (ends, height)));
+            covered = covered.0.iter().chain(&set.0).copied().collect();
+        }
+        pieces
+    }
+
     /// The set's measure, given the measure of all below a point.
     pub fn measure(&self, cumulative: impl Fn(f64) -> f64) -> f64 {
         self.0.iter().fold(0.0, |sum, &[low, high]| sum + (cumulative(high) - cumulative(low)))
@@ -81,6 +93,11 @@ impl Shape for Intervals {
         let &[value] = point else { return false };
         let next = self.0.partition_point(|&[_, high]| high < value);
         self.0.get(next).is_some_and(|&[low, _]| low <= value)
+    }
+
+    fn stacked_volume(steps: &[(f64, &Self)]) -> f64 {
+        let pieces = Self::from_above(steps.iter().copied());
+        pieces.iter().fold(0.0, |sum, ([low, high], height)| sum + (high - low) * height)
     }
 
     fn draw(&self, generator: &mut dyn Rng) -> Option<Vec<f64>> {

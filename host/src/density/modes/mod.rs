@@ -162,11 +162,14 @@ pub(super) fn evident(curve: impl Iterator<Item = (f64, f64)>, readings: f64) ->
     TautString::new(&gates, share * gates.total()).most_parts().0
 }
 
-/// The places of `count` modes, from the tightest string that has no more.
+/// The places of `count` modes, from a string that has just so many.
 fn locate(sample: &Sample, gates: &Gates, count: usize) -> Vec<Mode> {
     let last_shown = if count == 1 { gates.total() } else { largest_gain(gates, count - 1) };
     let next_hidden = largest_gain(gates, count).max(gates.total() * ROUNDING);
-    let slack = (next_hidden * (1.0 + ROUNDING)).min(last_shown * (1.0 - ROUNDING));
+    // Slack of the order of the noise keeps a top from shrinking to the luckiest few readings.
+    let noise = gates.total() / sample.readings().sqrt() / 2.0;
+    let slack = (next_hidden * (1.0 + ROUNDING)).max(noise.min(last_shown / 2.0));
+    let slack = slack.min(last_shown * (1.0 - ROUNDING));
     let string = TautString::new(gates, slack);
     let mut peaks = string.modes();
     // Equal gains, as of equally heavy points, bring several modes in at once.

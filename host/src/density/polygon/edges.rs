@@ -121,7 +121,10 @@ impl Plane {
                 let is_end = [leftmost, rightmost].contains(&Some(vertex));
                 is_end || self.compare_slopes([before, *vertex], [*vertex, after]).is_ne()
             });
-        Polygon::new(corners.map(|(_, &vertex, _)| self.vertices[vertex].point).collect())
+        let mut corners: Vec<usize> = corners.map(|(_, &vertex, _)| vertex).collect();
+        let first = corners.iter().position_min().unwrap_or(0);
+        corners.rotate_left(first);
+        Polygon::new(corners.iter().map(|&vertex| self.vertices[vertex].point).collect())
     }
 }
 

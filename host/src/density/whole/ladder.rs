@@ -62,7 +62,7 @@ pub fn approximate<L: LevelLearner>(
     for _ in 0..MOST_DOUBLINGS {
         ladder.cover(learner, [lowest, highest], on_progress)?;
         let sets: Vec<_> = ladder.rungs.iter().map(|rung| &rung.set).collect();
-        if (1.0 - super::staircase::integral(&sets)).abs() <= epsilon / 2.0 {
+        if (1.0 - super::staircase::integral(sets.iter().copied())).abs() <= epsilon / 2.0 {
             return Ok(ladder.staircase(unit, true));
         }
         let (bottom, top) = (sets[0], sets[sets.len() - 1]);

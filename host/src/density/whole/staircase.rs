@@ -3,9 +3,6 @@
 use super::Learned;
 use crate::density::{Intervals, LevelSet, Shape};
 
-/// The number of points that are drawn from the sets to see how far they are nested.
-const PROBES: usize = 8192;
-
 /// The function g of Algorithm 5: at each point, the highest level whose set holds it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Staircase<S> {
@@ -23,13 +20,7 @@ impl<S: Shape> Staircase<S> {
         let guaranteed = as_proved && rungs.iter().all(is_met);
         let demanded = rungs.iter().try_fold(0.0, |most, rung| Some(rung.demanded?.max(most)));
         let sets: Vec<_> = rungs.into_iter().map(|rung| rung.set).collect();
-        Self {
-            integral: integral(&sets.iter().collect::<Vec<_>>()),
-            sets,
-            unit,
-            demanded,
-            guaranteed,
-        }
+        Self { integral: integral(sets.iter()), sets, unit, demanded, guaranteed }
     }
 
     /// The level sets, from the lowest level to the highest.
@@ -48,7 +39,7 @@ impl<S: Shape> Staircase<S> {
         if self.integral > 0.0 { self.value(point) / self.integral } else { 0.0 }
     }
 
-    /// The integral of g. It is exact where the sets are nested, and sampled where they are not.
+    /// The integral of g. It is exact for intervals and for nested sets, and sampled otherwise.
     pub fn integral(&self) -> f64 {
         self.integral
     }
@@ -93,11 +84,8 @@ impl<S: Shape> Staircase<S> {
 impl Staircase<Intervals> {
     /// The stretches on which g is constant and not zero, from left to right, with its value.
     pub fn pieces(&self) -> Vec<([f64; 2], f64)> {
-        let (mut pieces, mut covered) = (Vec::new(), Intervals::default());
-        for set in self.sets.iter().rev() {
-            pieces.extend(set.shape.without(&covered).ends().iter().map(|&ends| (ends, set.level)));
-            covered = covered.ends().iter().chain(set.shape.ends()).copied().collect();
-        }
+        let steps = self.sets.iter().map(|set| (set.level, &set.shape));
+        let mut pieces = Intervals::from_above(steps);
         pieces.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
         pieces
     }
@@ -108,24 +96,6 @@ fn range_error<S>(bottom: &LevelSet<S>, top: &LevelSet<S>) -> f64 {
 }
 
 /// The integral of g over sets in rising order.
-///
-/// Each set is a slab from the level below it to its own. The slabs over a point add up to g if
-/// the sets are nested, and to less if not, so each slab's volume is scaled by the mean ratio.
-pub(super) fn integral<S: Shape>(sets: &[&LevelSet<S>]) -> f64 {
-    let below = std::iter::once(0.0).chain(sets.iter().map(|set| set.level));
-    let slabs: Vec<_> =
-        sets.iter().zip(below).map(|(set, below)| (set, set.level - below)).collect();
-    let mut generator = crate::generator(0);
-    let mut slab = |&(set, thickness): &(&&LevelSet<S>, f64)| {
-        let volume = thickness * set.shape.volume();
-        let draws = (volume.min(1.0) * PROBES as f64).ceil() as usize;
-        let ratio = |point: Vec<f64>| {
-            let over = slabs.iter().filter(|(set, _)| set.shape.contains(&point));
-            let (sum, top) = over.fold((0.0, 0.0), |(sum, _), (set, own)| (sum + own, set.level));
-            if sum > 0.0 { top / sum } else { 1.0 }
-        };
-        let ratios = (0..draws).filter_map(|_| set.shape.draw(&mut generator)).map(ratio);
-        volume * ratios.sum::<f64>() / draws.max(1) as f64
-    };
-    slabs.iter().map(&mut slab).sum()
+pub(super) fn integral<'a, S: Shape + 'a>(sets: impl Iterator<Item = &'a LevelSet<S>>) -> f64 {
+    S::stacked_volume(&sets.map(|set| (set.level, &set.shape)).collect::<Vec<_>>())
 }
