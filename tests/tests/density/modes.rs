@@ -151,10 +151,10 @@ fn the_test_keeps_its_size_and_has_power() {
     ];
     let generator = &mut generator(6);
     for (truth, modes, expected) in cases {
-        let options = Options { most: Some(modes), resamples: 19, ..Options::default() };
+        let options = Options { resamples: 19, ..Options::default() };
         let rejects = |_: &u32| {
             let sample = exact(&truth.draw(200, generator));
-            modes::find(&sample, &options, generator, &|_| ()).unwrap().tests[modes - 1].rejected
+            modes::test(&sample, modes, &options, generator, &|_| ()).unwrap().rejected
         };
         let rate = (0..200).filter(rejects).count() as f64 / 200.0;
         assert!(expected.contains(&rate), "{modes} modes were rejected at a rate of {rate}");

@@ -100,25 +100,48 @@ pub fn find(
     on_progress: OnProgress,
 ) -> Result<Modes, Error> {
     options.validate(sample)?;
-    let (gates, total) = (Gates::of(sample), sample.total() as f64);
+    let gates = Gates::of(sample);
     let mut tests: Vec<Test> = Vec::new();
     for modes in 1..=options.most.unwrap_or(MAX_MODES) {
         if options.most.is_none() && modes > FEWEST_TESTS && tests.iter().any(|t| !t.rejected) {
             break;
         }
-        let gain = largest_gain(&gates, modes);
-        let p_value = (options.resamples > 0).then(|| {
-            calibration::p_value(sample, &gates, (modes, gain), options, generator, on_progress)
-        });
-        let statistic = gain / total;
-        let rejected = match p_value {
-            Some(p_value) => p_value <= options.significance,
-            None => statistic * sample.readings().sqrt() > uniform_bound(options.significance),
-        };
-        tests.push(Test { modes, statistic, p_value, rejected });
+        tests.push(judge(sample, &gates, modes, options, generator, on_progress));
     }
     let count = 1 + tests.iter().take_while(|test| test.rejected).count();
     Ok(Modes { modes: locate(sample, &gates, count), tests })
+}
+
+/// Tests for one number of modes against more.
+pub fn test(
+    sample: &Sample,
+    modes: usize,
+    options: &Options,
+    generator: &mut impl Rng,
+    on_progress: OnProgress,
+) -> Result<Test, Error> {
+    Options { most: Some(modes), ..*options }.validate(sample)?;
+    Ok(judge(sample, &Gates::of(sample), modes, options, generator, on_progress))
+}
+
+fn judge(
+    sample: &Sample,
+    gates: &Gates,
+    modes: usize,
+    options: &Options,
+    generator: &mut impl Rng,
+    on_progress: OnProgress,
+) -> Test {
+    let gain = largest_gain(gates, modes);
+    let p_value = (options.resamples > 0).then(|| {
+        calibration::p_value(sample, gates, (modes, gain), options, generator, on_progress)
+    });
+    let statistic = gain / gates.total();
+    let rejected = match p_value {
+        Some(p_value) => p_value <= options.significance,
+        None => statistic * sample.readings().sqrt() > uniform_bound(options.significance),
+    };
+    Test { modes, statistic, p_value, rejected }
 }
 
 impl Options {

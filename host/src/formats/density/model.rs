@@ -1,7 +1,7 @@
 //! A level set as a stored model.
 //!
-//! The body is the core's [`Region`], in a device's units; it is empty for a polygon or an
-//! ellipsoid, which only a host runs. The labels are [`Levels`].
+//! The body is the core's [`Region`], in a device's units. For a polygon or an ellipsoid, which only
+//! a host runs, it is the one word 0, which is no region. The labels are [`Levels`].
 
 use std::fmt::{self, Display};
 
@@ -67,8 +67,9 @@ impl Levels {
 
     /// Opens a stored level set. One without labels is a bare region, in a device's own units.
     pub fn from_model(stored: &ModelFile) -> Result<Self, Error> {
-        let region = Region::from_words(stored.as_model().body_of(Kind::Levels)?)?;
+        let body = stored.as_model().body_of(Kind::Levels)?;
         let Some(levels) = stored.labels::<Self>()? else {
+            let region = Region::from_words(body)?;
             let ends = region.intervals().iter().map(|i| [i.low.into(), i.high.into()]);
             let shape = Set::Intervals(ends.collect(), Units::COUNTS);
             let set = LevelSet { shape, level: f64::NAN, mass: f64::NAN, measure: f64::NAN };
@@ -81,11 +82,11 @@ impl Levels {
             Set::Ellipsoid(Some(shape)) => shape.is_sound() && shape.centre().len() == columns,
             Set::Ellipsoid(None) => columns > 0,
         };
-        if is_sound && levels.body() == stored.body { Ok(levels) } else { Err(Error::Malformed) }
+        if is_sound && levels.body() == body { Ok(levels) } else { Err(Error::Malformed) }
     }
 
     fn body(&self) -> Vec<u32> {
-        let Set::Intervals(intervals, units) = &self.set.shape else { return Vec::new() };
+        let Set::Intervals(intervals, units) = &self.set.shape else { return vec![0] };
         // Intervals that meet in a device's coarser units become one.
         let read = |ends: &[f64; 2]| ends.map(|end| f64::from(units.reading(end)));
         let readings: Intervals = intervals.ends().iter().map(read).collect();

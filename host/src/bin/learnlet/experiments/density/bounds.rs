@@ -1,4 +1,4 @@
-//! Experiments on densities: the error against the sample size, beside what the bounds demand.
+//! The error of a learner against the sample size, beside what the bounds demand.
 
 use std::fmt;
 
@@ -11,7 +11,7 @@ use learnlet::formats::plot::{ALARM, Chart, Layer, Scale};
 use rand::RngExt;
 use serde::Serialize;
 
-use super::{Options, Report};
+use super::super::{Options, Report};
 use crate::console::Console;
 
 const SIZES: [usize; 7] = [100, 300, 1000, 3000, 10_000, 30_000, 100_000];
@@ -21,16 +21,6 @@ const LEVEL: f64 = 0.1;
 const RHO: f64 = 0.02;
 /// The targets have two modes, so their levels are unions of this many intervals.
 const INTERVALS: usize = 2;
-
-#[derive(clap::Subcommand)]
-pub enum Experiment {
-    /// Theorem 5.21: how far the excess-mass maximiser is from a true level
-    #[command(alias = "theorem-5.21")]
-    LevelError(Options),
-    /// Theorem 5.10: how far the density that is rebuilt from levels is from the true one
-    #[command(alias = "theorem-5.10")]
-    DensityError(Options),
-}
 
 /// A target's error at each size, and the samples that the theorem demands for it.
 type Outcome = Result<(Vec<f64>, f64), Error>;
@@ -63,51 +53,51 @@ struct Run {
     error: f64,
 }
 
-impl Experiment {
-    pub fn run(self, console: &Console) -> Result<()> {
-        let (options, theorem, error, count, measure): (_, _, _, _, fn(&mut _) -> Outcome) =
-            match self {
-                Self::LevelError(options) => {
-                    let error = format!("length misjudged at level {LEVEL} ± {RHO}");
-                    (options, "Theorem 5.21", error, 100, level_errors)
-                }
-                Self::DensityError(options) => {
-                    (options, "Theorem 5.10", "L1 error".into(), 20, density_errors)
-                }
-            };
-        let count = options.count_or(count);
-        let outcomes = options.each_target(count, console, |_, generator| measure(generator));
-        let outcomes = outcomes.into_iter().collect::<Result<Vec<_>, _>>()?;
-        options.write_csv(outcomes.iter().enumerate().flat_map(|(target, (errors, _))| {
-            SIZES.iter().zip(errors).map(move |(&samples, &error)| Run { target, samples, error })
-        }))?;
+pub fn level_error(options: &Options, console: &Console) -> Result<()> {
+    let error = format!("length misjudged at level {LEVEL} ± {RHO}");
+    run(options, console, ("Theorem 5.21", error), 100, level_errors)
+}
 
-        let at_size = |(index, &samples): (usize, &usize)| {
-            let mut errors: Vec<f64> = outcomes.iter().map(|(errors, _)| errors[index]).collect();
-            errors.sort_by(f64::total_cmp);
-            AtSize {
-                samples,
-                median_error: errors[count / 2],
-                high_error: errors[count - 1 - (DELTA * count as f64) as usize],
-                within_epsilon: errors.partition_point(|&e| e <= EPSILON) as f64 / count as f64,
-            }
-        };
-        let sizes: Vec<_> = SIZES.iter().enumerate().map(at_size).collect();
-        let findings = Findings {
-            error,
-            theorem,
-            epsilon: EPSILON,
-            delta: DELTA,
-            samples_demanded: outcomes.iter().fold(0.0, |most, outcome| outcome.1.max(most)),
-            samples_that_sufficed: sizes
-                .iter()
-                .find(|s| s.high_error <= EPSILON)
-                .map(|s| s.samples),
-            sizes,
-        };
-        options.plot.write(|| Ok(findings.chart().to_svg()?))?;
-        Ok(console.print(&Report { count, finished: outcomes.len(), findings })?)
-    }
+pub fn density_error(options: &Options, console: &Console) -> Result<()> {
+    run(options, console, ("Theorem 5.10", "L1 error".into()), 20, density_errors)
+}
+
+fn run(
+    options: &Options,
+    console: &Console,
+    (theorem, error): (&'static str, String),
+    count: usize,
+    measure: fn(&mut Generator) -> Outcome,
+) -> Result<()> {
+    let count = options.count_or(count);
+    let outcomes = options.each_target(count, console, |_, generator| measure(generator));
+    let outcomes = outcomes.into_iter().collect::<Result<Vec<_>, _>>()?;
+    options.write_csv(outcomes.iter().enumerate().flat_map(|(target, (errors, _))| {
+        SIZES.iter().zip(errors).map(move |(&samples, &error)| Run { target, samples, error })
+    }))?;
+
+    let at_size = |(index, &samples): (usize, &usize)| {
+        let mut errors: Vec<f64> = outcomes.iter().map(|(errors, _)| errors[index]).collect();
+        errors.sort_by(f64::total_cmp);
+        AtSize {
+            samples,
+            median_error: errors[count / 2],
+            high_error: errors[count - 1 - (DELTA * count as f64) as usize],
+            within_epsilon: errors.partition_point(|&e| e <= EPSILON) as f64 / count as f64,
+        }
+    };
+    let sizes: Vec<_> = SIZES.iter().enumerate().map(at_size).collect();
+    let findings = Findings {
+        error,
+        theorem,
+        epsilon: EPSILON,
+        delta: DELTA,
+        samples_demanded: outcomes.iter().fold(0.0, |most, outcome| outcome.1.max(most)),
+        samples_that_sufficed: sizes.iter().find(|s| s.high_error <= EPSILON).map(|s| s.samples),
+        sizes,
+    };
+    options.plot.write(|| Ok(findings.chart().to_svg()?))?;
+    Ok(console.print(&Report { count, finished: outcomes.len(), findings })?)
 }
 
 /// Two parts side by side, each Gaussian, uniform or triangular.
