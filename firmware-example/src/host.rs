@@ -11,9 +11,26 @@ use semihosting::sys::arm_compat::sys_get_cmdline_uninit;
 const LONGEST_ARGUMENT: usize = 512;
 const LONGEST_LINE: usize = 512;
 
-/// Ends the program, and QEMU with it.
+/// Ends the program, and QEMU with it. A real board has no host, and sleeps.
 pub fn exit(code: i32) -> ! {
+    if cfg!(feature = "hardware") {
+        loop {
+            crate::board::wait_for_interrupt();
+        }
+    }
     semihosting::process::exit(code)
+}
+
+/// Writes a file on the host, or ends the program with a message.
+pub fn write(path: &str, bytes: &[u8]) {
+    let written = with_terminated(path, |path| semihosting::fs::write(path, bytes).ok());
+    defmt::unwrap!(written, "cannot write {=str}", path);
+}
+
+fn with_terminated<T>(path: &str, act: impl FnOnce(&CStr) -> Option<T>) -> Option<T> {
+    let mut terminated = [0; LONGEST_ARGUMENT];
+    terminated.iter_mut().zip(path.bytes()).for_each(|(slot, byte)| *slot = byte);
+    act(CStr::from_bytes_until_nul(&terminated).ok()?)
 }
 
 /// Calls `read` with what follows `--` in `cargo run`, its words joined by spaces.
@@ -60,9 +77,7 @@ pub struct Input(File);
 impl Input {
     /// Opens a file, or ends the program with a message.
     pub fn open(path: &str) -> Self {
-        let mut terminated = [0; LONGEST_ARGUMENT];
-        terminated.iter_mut().zip(path.bytes()).for_each(|(slot, byte)| *slot = byte);
-        let file = CStr::from_bytes_until_nul(&terminated).ok().and_then(|p| File::open(p).ok());
+        let file = with_terminated(path, |path| File::open(path).ok());
         Self(defmt::unwrap!(file, "cannot open {=str}", path))
     }
 

@@ -7,9 +7,14 @@
 
 pub mod board;
 pub mod host;
+#[cfg(board = "microbit")]
+pub mod keep;
 pub mod measure;
 pub mod sensor;
 
+#[cfg(feature = "hardware")]
+use defmt_rtt as _;
+#[cfg(not(feature = "hardware"))]
 use defmt_semihosting as _;
 
 /// Makes a `fn()` the program.

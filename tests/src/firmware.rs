@@ -3,6 +3,7 @@
 //! Tests that call this are `#[ignore]`d, so that `cargo test` needs neither QEMU nor the
 //! bare-metal targets. `tests/run` installs both, and runs them.
 
+use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Read};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -148,14 +149,20 @@ pub fn value<T: FromStr>(log: &str, key: &str) -> T {
     values(log, key).into_iter().next().unwrap_or_else(|| panic!("no {key} in:\n{log}"))
 }
 
-/// Cargo, in another workspace of the checkout, without the settings of the host's build.
+/// Cargo, in another workspace of the checkout.
 pub fn cargo(workspace: impl AsRef<Path>) -> Command {
-    let mut cargo = Command::new(env!("CARGO"));
-    for setting in ["CARGO_TARGET_DIR", "CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "DEFMT_LOG"] {
-        cargo.env_remove(setting);
-    }
+    let mut cargo = isolated(env!("CARGO"));
     cargo.current_dir(root().join(workspace));
     cargo
+}
+
+/// A command that does not see the settings of the host's build.
+pub fn isolated(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    for setting in ["CARGO_TARGET_DIR", "CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "DEFMT_LOG"] {
+        command.env_remove(setting);
+    }
+    command
 }
 
 /// Runs a tool, expects success, and returns its output.

@@ -1,5 +1,6 @@
 //! What the end-to-end tests share.
 
+pub mod c;
 pub mod firmware;
 pub mod link;
 

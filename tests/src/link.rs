@@ -10,6 +10,7 @@ use crate::firmware::{Board, cargo, succeed};
 use crate::root;
 
 /// Some functions with everything that they call, the compiler's own routines included.
+#[derive(Debug)]
 pub struct Image {
     /// The bytes of code and constants.
     pub flash: u64,

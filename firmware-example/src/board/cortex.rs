@@ -13,6 +13,11 @@ pub fn stack_pointer() -> usize {
     pointer
 }
 
+/// Restarts the board, as its reset button does.
+pub fn reset() -> ! {
+    cortex_m::peripheral::SCB::sys_reset()
+}
+
 #[exception]
 unsafe fn HardFault(frame: &ExceptionFrame) -> ! {
     defmt::panic!("hard fault at {=u32:#x}", frame.pc())

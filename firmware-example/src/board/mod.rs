@@ -8,7 +8,7 @@
 
 #[cfg(target_arch = "arm")]
 mod cortex;
-#[cfg_attr(board = "microbit", path = "microbit.rs")]
+#[cfg_attr(board = "microbit", path = "microbit/mod.rs")]
 #[cfg_attr(board = "mps2", path = "mps2.rs")]
 #[cfg_attr(board = "virt", path = "virt.rs")]
 mod this;

@@ -2,6 +2,8 @@
 
 mod boards;
 mod budgets;
+mod c_library;
+mod device;
 mod flash;
 mod manual;
 mod table;

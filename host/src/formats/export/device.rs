@@ -109,11 +109,11 @@ impl Export {
     pub fn footprint(&self) -> Footprint {
         // The C library's handles and code, which its tests hold to these figures.
         let (handles, handle_words, code_bytes) = match self.kind {
-            Kind::Detector => (self.units.len(), 10, 6144),
+            Kind::Detector => (self.units.len(), 9, 6144),
             Kind::Levels => (1, 3, 1024),
-            Kind::Rules => (1, 12, 2048),
-            Kind::Acceptor => (1, 12, 3072),
-            Kind::Weighted => (1, 18, 4096),
+            Kind::Rules => (1, 19, 2048),
+            Kind::Acceptor => (1, 16, 3072),
+            Kind::Weighted => (1, 19, 4096),
             Kind::Transducer => (1, 5, 1024),
         };
         let ram_bytes = self.ram_bytes + 4 * handles * handle_words;

@@ -1,7 +1,12 @@
 //! The BBC micro:bit v1: an nRF51822.
 
+mod adc;
+mod flash;
+
 use nrf51_pac::{Interrupt, NVIC, Peripherals, interrupt};
 
+pub use self::adc::EdgePins;
+pub use self::flash::Flash;
 pub use super::cortex::*;
 
 /// The rate of [`ticks`].

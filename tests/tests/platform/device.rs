@@ -1,0 +1,120 @@
+//! The detector on a board: the template, the replay of a log, and learning across reboots.
+
+use std::fs;
+use std::path::Path;
+
+use learnlet::formats::model::ModelFile;
+use learnlet_core::density::{Config, Detector, Verdict};
+use learnlet_tests::firmware::{Board, Firmware, value, values};
+use learnlet_tests::{json, learnlet, root};
+
+/// The rows that have 1 in a column of `watch --scores`.
+pub fn rows_with(scores: &[u8], column: &str) -> Vec<usize> {
+    let mut lines = str::from_utf8(scores).unwrap().lines().map(|line| line.split(','));
+    let column = lines.next().unwrap().position(|name| name == column).unwrap();
+    (1..)
+        .zip(lines)
+        .filter_map(|(row, mut cells)| (cells.nth(column)? == "1").then_some(row))
+        .collect()
+}
+
+/// Watches the current in `log`, leaves `readings` and the model in `folder`, and returns the
+/// rows that were reported.
+fn watch(log: &str, folder: &Path, model: &str, options: &[&str]) -> Vec<usize> {
+    let mut watch = learnlet();
+    watch.current_dir(folder).args(["watch", "-", "--column", "current", "--scores"]).args(options);
+    watch.args(["--readings", "readings", "--save", model]).write_stdin(log);
+    rows_with(&watch.assert().success().get_output().stdout, "raised")
+}
+
+fn pump() -> String {
+    fs::read_to_string(root().join("examples/pump.csv")).unwrap()
+}
+
+fn body(path: &Path) -> Vec<u32> {
+    ModelFile::read(path).unwrap().body
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn the_template_reports_each_fault_and_nothing_before() {
+    let logs = Board::ALL.map(|board| Firmware::build("monitor", board).run(&[]));
+    let alarms = |log: &String| -> Vec<(u32, String)> {
+        let lines = log.lines().filter(|line| line.starts_with("ALARM row="));
+        lines.map(|line| (value(line, "row"), value(line, "channel"))).collect()
+    };
+    let found = alarms(&logs[0]);
+    assert!(logs.iter().all(|log| alarms(log) == found && !log.contains("lost")), "{logs:#?}");
+    assert!(logs[0].contains("saved to flash"), "{}", logs[0]);
+    assert_eq!(found[0].0, 3001, "{}", logs[0]);
+    for (rows, channel) in [
+        (3001..3031, "current"),
+        (3801..3831, "current"),
+        (4601..4701, "vibration"),
+        (5401..7001, "temperature"),
+    ] {
+        assert!(
+            found.iter().any(|alarm| rows.contains(&alarm.0) && alarm.1 == channel),
+            "{rows:?}: {found:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn a_replay_gives_the_hosts_verdicts_bit_for_bit() {
+    let folder = tempfile::tempdir().unwrap();
+    // Extremes test the arithmetic, and a missing cell the counting of rows.
+    let log = pump().replacen(
+        "\n2026-03-07 00:00",
+        "\n0,NaN,,\n0,1e30,,\n0,-1e30,,\n2026-03-07 00:00",
+        1,
+    );
+    let raised = watch(&log, folder.path(), "model", &["--train", "700"]);
+    assert!(raised.len() > 1 && log.contains("NaN"));
+
+    let mut detector: Detector = Detector::new(Config { training: 700, ..Config::DEFAULT });
+    let readings = fs::read_to_string(folder.path().join("readings")).unwrap();
+    let verdicts =
+        readings.split_whitespace().map(|reading| detector.push(reading.parse().unwrap()));
+    let parts = verdicts.flat_map(|Verdict { reasons, raised, worst, severity }| {
+        [reasons.bits().into(), raised.into(), worst.bits().into(), severity as u32]
+    });
+    let digest = parts.fold(0_u32, |digest, part| (digest ^ part).wrapping_mul(0x0100_0193));
+
+    for board in Board::ALL {
+        let log = Firmware::build("replay", board).run(&[folder.path().to_str().unwrap()]);
+        assert_eq!(values::<usize>(&log, "row"), raised, "{board:?}");
+        assert_eq!(value::<u32>(&log, "digest"), digest, "{board:?}");
+        assert_eq!(body(&folder.path().join("state")), body(&folder.path().join("model")));
+    }
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn a_hosts_model_resumes_learning_on_a_device() {
+    let (folder, log) = (tempfile::tempdir().unwrap(), pump());
+    let lines: Vec<_> = log.lines().collect();
+    watch(&lines[..1200].join("\n"), folder.path(), "model", &[]);
+    let rest = [&lines[..1], &lines[1200..]].concat().join("\n");
+    let raised = watch(&rest, folder.path(), "later", &["--model", "model"]);
+
+    let log =
+        Firmware::build("replay", Board::M0).run(&["--resume", folder.path().to_str().unwrap()]);
+    assert_eq!(values::<usize>(&log, "row"), raised);
+    let [before, host, device] =
+        ["model", "later", "state"].map(|name| body(&folder.path().join(name)));
+    assert!(device == host && device != before);
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn learning_goes_on_across_reboots_and_a_dump_of_flash_opens() {
+    let dump = tempfile::NamedTempFile::new().unwrap();
+    let log = Firmware::build("reboot", Board::M0).run(&[dump.path().to_str().unwrap()]);
+    assert_eq!(values::<u32>(&log, "readings"), [0, 640, 1280, 1920, 2560, 3200, 3840, 4480]);
+    let shown = json(learnlet().arg("show").arg(dump.path()));
+    let readings: Vec<_> =
+        shown["columns"].as_array().unwrap().iter().map(|c| &c["readings"]).collect();
+    assert_eq!(readings, [4480; 3]);
+}
