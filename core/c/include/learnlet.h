@@ -85,11 +85,12 @@ typedef int32_t learnlet_status;
 
 // A DFA, NFA, UFA or AFA, run in place.
 typedef struct {
-    size_t opaque[12];
+    size_t opaque[16];
 } learnlet_acceptor;
 
 // A multiplicity automaton over Z_p, run in place.
 typedef struct {
+    uint64_t aligned;
     size_t opaque[18];
 } learnlet_weighted;
 
@@ -163,7 +164,7 @@ typedef struct {
 
 // Clauses or a DNF, run in place.
 typedef struct {
-    size_t opaque[12];
+    size_t opaque[19];
 } learnlet_rules;
 
 // Why a row is rejected, if it is.

@@ -20,7 +20,8 @@ impl Handle for Acceptor {
 /// A multiplicity automaton over Z_p, run in place.
 #[repr(C)]
 pub struct Weighted {
-    opaque: [usize; 19],
+    aligned: u64,
+    opaque: [usize; 18],
 }
 
 impl Handle for Weighted {

@@ -4,6 +4,7 @@ mod boards;
 mod budgets;
 mod c_library;
 mod device;
+mod export;
 mod flash;
 mod manual;
 mod table;

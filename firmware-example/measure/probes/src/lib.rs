@@ -17,7 +17,10 @@ macro_rules! probes {
     )*};
 }
 
+mod automata;
+mod boolean;
 mod density;
+mod model;
 
 /// Shows that the check can fail.
 #[unsafe(no_mangle)]

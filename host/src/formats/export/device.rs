@@ -113,7 +113,7 @@ impl Export {
             Kind::Levels => (1, 3, 1024),
             Kind::Rules => (1, 19, 2048),
             Kind::Acceptor => (1, 16, 3072),
-            Kind::Weighted => (1, 19, 4096),
+            Kind::Weighted => (1, 20, 4096),
             Kind::Transducer => (1, 5, 1024),
         };
         let ram_bytes = self.ram_bytes + 4 * handles * handle_words;

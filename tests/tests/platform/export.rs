@@ -1,0 +1,284 @@
+//! Exported source compiles, and gives the verdicts of `check`.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use learnlet::automata::Alphabet;
+use learnlet::formats;
+use learnlet::formats::boolean::NamedRules;
+use learnlet::formats::model::ModelFile;
+use learnlet::formats::table::{Options, Table};
+use learnlet_core::automata::weighted::{Representation, Stored};
+use learnlet_core::automata::{Symbol, acceptor::Acceptor, transducer};
+use learnlet_core::boolean::Rules;
+use learnlet_core::density::detector::{BorrowedDetector, Snapshot};
+use learnlet_core::model::{Kind, Model};
+use learnlet_tests::c::{archive, for_host};
+use learnlet_tests::firmware::{Board, succeed, value};
+use learnlet_tests::link::Image;
+use learnlet_tests::{json, learnlet, root};
+use rand::RngExt;
+use tempfile::TempDir;
+
+/// Names that would end a comment or a string, join lines, or clash, if they were pasted in.
+const HOSTILE: [&str; 3] = ["*/ x(); /* \\", "a\"\n#error ??/", "A_error\u{202E}"];
+
+/// A saved model, a file for `check`, and the same rows as the numbers that a device takes.
+struct Case {
+    folder: TempDir,
+    rows: Vec<Vec<f64>>,
+}
+
+impl Case {
+    /// Learns a model by a command line, in which `{}` stands for a file that holds `text`.
+    fn learn(command: &str, text: &str) -> Self {
+        let case = Self { folder: tempfile::tempdir().unwrap(), rows: Vec::new() };
+        fs::write(case.path("text"), text).unwrap();
+        let words = command
+            .split(' ')
+            .map(|word| if word == "{}" { case.path("text") } else { word.into() });
+        learnlet().args(words).arg("--save").arg(case.path("model")).assert().success();
+        case
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn stored(&self) -> ModelFile {
+        ModelFile::read(&self.path("model")).unwrap()
+    }
+
+    fn on_table(mut self, text: &str) -> Self {
+        fs::write(self.path("input"), text).unwrap();
+        let mut table = Table::open(&self.path("input"), &Options::default()).unwrap();
+        self.rows = if self.stored().kind == Kind::Rules {
+            let packed = NamedRules::from_model(&self.stored()).unwrap().pack(&mut table).unwrap();
+            packed.rows().map(|row| row.iter().map(|&word| word.into()).collect()).collect()
+        } else {
+            let columns = table.numbers(&[""; 0]).unwrap().columns;
+            (0..columns[0].len())
+                .map(|row| columns.iter().map(|column| column[row]).collect())
+                .collect()
+        };
+        self
+    }
+
+    /// Random traces, each step of which has one symbol from each of the alphabets.
+    fn on_traces(mut self, alphabets: &[Alphabet]) -> Self {
+        let (mut generator, mut text) = (learnlet::generator(1), String::new());
+        for _ in 0..400 {
+            let mut row = Vec::new();
+            for _ in 0..generator.random_range(1..7) {
+                let step = alphabets.iter().map(|alphabet| {
+                    let symbol = generator.random_range(0..alphabet.len() as u16);
+                    row.push(symbol.into());
+                    alphabet.name(Symbol(symbol))
+                });
+                text += &(step.collect::<Vec<_>>().join("/") + " ");
+            }
+            self.rows.push(row);
+            text += "\n";
+        }
+        fs::write(self.path("input"), text).unwrap();
+        self
+    }
+
+    fn export(&self, format: &str, file: &str) {
+        let mut export = learnlet();
+        export.arg("export").arg(self.path("model")).args(["--format", format, "--output"]);
+        export.arg(self.path(file)).assert().success();
+    }
+
+    fn by_check(&self) -> Vec<bool> {
+        let checked = learnlet()
+            .args(["check", "--json"])
+            .arg(self.path("model"))
+            .arg(self.path("input"))
+            .assert()
+            .code(1);
+        let report: serde_json::Value =
+            serde_json::from_slice(&checked.get_output().stdout).unwrap();
+        let mut accepted = vec![true; report["rows"].as_u64().unwrap() as usize];
+        for rejection in report["rejections"].as_array().unwrap() {
+            accepted[rejection["row"].as_u64().unwrap() as usize - 1] = false;
+        }
+        accepted
+    }
+
+    fn run(&self, program: &Path) -> String {
+        let line = |row: &Vec<f64>| {
+            row.iter().map(|value| format!("{value:?} ")).collect::<String>() + "\n"
+        };
+        fs::write(self.path("numbers"), self.rows.iter().map(line).collect::<String>()).unwrap();
+        succeed(Command::new(program).stdin(File::open(self.path("numbers")).unwrap()))
+    }
+
+    fn by_c(&self, kind: &str) -> Vec<bool> {
+        self.export("c", "model.h");
+        let define = format!("-D{}", kind.to_uppercase());
+        let log = self.run(&for_host(&[&define, "tests/c/judge.c"], self.folder.path()));
+
+        // What `show` promises is what the program takes, give or take a word of padding.
+        let shown = json(learnlet().arg("show").arg(self.path("model")));
+        let promised = |key: &str| shown[key].as_u64().unwrap();
+        assert_eq!(value::<u64>(&log, "flash"), promised("flash_bytes"));
+        assert!(value::<u64>(&log, "ram").abs_diff(promised("ram_bytes")) <= 4, "{shown}");
+        let functions = crate::c_library::functions(&format!("learnlet_{kind}_"));
+        let needed = functions
+            .iter()
+            .filter(|name| kind != "detector" || name.ends_with("load") || name.ends_with("push"));
+        let code =
+            Image::link(archive(Some(Board::M0)), &needed.collect::<Vec<_>>()).unwrap().flash;
+        println!("{kind}: {code} bytes of code");
+        assert!(code <= promised("code_bytes"), "{kind} takes {code} bytes of code");
+
+        log.lines().skip(1).map(|line| line == "1").collect()
+    }
+
+    /// The compiled source gives the words and converts the values; the core judges them.
+    fn by_rust(&self) -> Vec<bool> {
+        self.export("rust", "model.rs");
+        let has_units = matches!(self.stored().kind, Kind::Detector | Kind::Levels);
+        let convert = if has_units { "learnlet_reading(_channel, value)" } else { "value" };
+        let main = format!(
+            r#"include!("model.rs");
+            fn main() {{
+                LEARNLET_MODEL.iter().for_each(|word| print!("{{word}} "));
+                for line in std::io::stdin().lines() {{
+                    println!();
+                    for (_channel, text) in line.unwrap().split_whitespace().enumerate() {{
+                        let value: f64 = text.parse().unwrap();
+                        print!("{{}} ", {convert});
+                    }}
+                }}
+            }}"#
+        );
+        fs::write(self.path("main.rs"), main).unwrap();
+        let mut rustc = Command::new("rustc");
+        rustc
+            .args(["--edition=2024", "-Dwarnings", "-o"])
+            .arg(self.path("main"))
+            .arg(self.path("main.rs"));
+        succeed(&mut rustc);
+        let log = self.run(&self.path("main"));
+        let number = |text: &str| text.parse::<i64>().unwrap() as u32;
+        let lines: Vec<Vec<_>> =
+            log.lines().map(|line| line.split_whitespace().map(number).collect()).collect();
+        judge(&Model::from_words(&lines[0]).unwrap(), &lines[1..])
+    }
+
+    fn agrees(&self, kind: &str) {
+        let expected = self.by_check();
+        assert!(expected.contains(&true) && expected.len() == self.rows.len());
+        assert!(self.by_c(kind) == expected, "C differs from check");
+        assert!(self.by_rust() == expected, "Rust differs from check");
+    }
+}
+
+fn judge(model: &Model, rows: &[Vec<u32>]) -> Vec<bool> {
+    let mut memories: Vec<Vec<u32>> = Vec::new();
+    for saved in Snapshot::from_model(model).into_iter().flatten() {
+        saved.write(memories.push_mut(vec![0; saved.shape().words()])).unwrap();
+    }
+    let accepts = |row: &Vec<u32>| {
+        let word: Vec<_> = row.iter().map(|&number| Symbol(number as u16)).collect();
+        match model.kind {
+            Kind::Detector => {
+                let detectors =
+                    memories.iter_mut().map(|memory| BorrowedDetector::open(memory).unwrap());
+                let verdicts = detectors
+                    .zip(row)
+                    .map(|(mut detector, &reading)| detector.push(reading as i32));
+                verdicts.filter(|verdict| verdict.is_alarm()).count() == 0
+            }
+            Kind::Levels => unreachable!(),
+            Kind::Rules => Rules::from_model(model).unwrap().accepts(row),
+            Kind::Acceptor => {
+                Acceptor::from_model(model).unwrap().accepts(&word, &mut [0; 64]).unwrap()
+            }
+            Kind::Weighted => {
+                Stored::from_model(model).unwrap().weight_in(&word, &mut [0; 64]).unwrap() != 0
+            }
+            Kind::Transducer => {
+                let mut runner = transducer::Runner::from_model(model).unwrap();
+                word.chunks(2).all(|pair| runner.check(pair[0], pair[1]).is_ok())
+            }
+        }
+    };
+    rows.iter().map(accepts).collect()
+}
+
+fn example(name: &str) -> String {
+    fs::read_to_string(root().join("examples").join(name)).unwrap()
+}
+
+/// A table whose last columns have hostile names.
+fn renamed(table: &str) -> String {
+    let (header, rows) = table.split_once('\n').unwrap();
+    let mut names: Vec<_> = header.split(',').map(String::from).collect();
+    for (name, hostile) in names.iter_mut().rev().zip(HOSTILE) {
+        *name = format!("\"{}\"", hostile.replace('"', "\"\""));
+    }
+    format!("{}\n{rows}", names.join(","))
+}
+
+#[test]
+#[ignore = "needs the bare-metal targets"]
+fn detectors() {
+    let log = renamed(&example("pump.csv"));
+    let start = log.lines().take(1200).collect::<Vec<_>>().join("\n");
+    Case::learn("watch {}", &start).on_table(&format!("{log}0,1e30,-1e30,2\n")).agrees("detector");
+}
+
+#[test]
+#[ignore = "needs the bare-metal targets"]
+fn rules() {
+    let words = example("status-words.csv");
+    Case::learn("rules {} --terms 4", &words)
+        .on_table(&format!("{words}0x0\n0xFFFFFFFF\n0x12345678\n"))
+        .agrees("rules");
+    let good = renamed("a,b,c\nidle,off,shut\nrun,on,shut\nfill,off,open\nrun,on,shut\n");
+    Case::learn("rules {} --header", &good)
+        .on_table(&format!("{good}run,off,open\n"))
+        .agrees("rules");
+}
+
+#[test]
+#[ignore = "needs the bare-metal targets"]
+fn acceptors() {
+    for class in ["dfa", "nfa", "ufa", "afa"] {
+        let case = Case::learn(&format!("automaton --regex (a|b)*a(a|b)(a|b) --as {class}"), "");
+        let (_, alphabet) = formats::automata::stored::read(&case.stored()).unwrap();
+        case.on_traces(&[alphabet]).agrees("acceptor");
+    }
+}
+
+#[test]
+#[ignore = "needs the bare-metal targets"]
+fn weighted_automata() {
+    let case = Case::learn("automaton --regex (a|b)*ab --as weighted", "");
+    let (_, alphabet) = formats::weighted::stored::read(&case.stored()).unwrap();
+    case.on_traces(&[alphabet]).agrees("weighted");
+}
+
+#[test]
+#[ignore = "needs the bare-metal targets"]
+fn transducers() {
+    let case = Case::learn("automaton --target {}", &example("bootloader.dot"));
+    let machine = formats::transducer::stored::read(&case.stored()).unwrap();
+    case.on_traces(&[machine.inputs, machine.outputs]).agrees("transducer");
+}
+
+#[test]
+fn a_name_that_is_no_identifier_is_refused() {
+    let export = ["export", "tests/fixtures/v1/transducer.model", "--format", "c", "--name"];
+    learnlet().args(export).arg("x[]; int y").assert().code(2);
+    let header = learnlet().args(export).arg("boot").assert().success();
+    let header = String::from_utf8_lossy(&header.get_output().stdout).into_owned();
+    assert!(
+        header.contains("uint32_t boot_model[") && header.contains("BOOT_INPUT_HELLO"),
+        "{header}"
+    );
+}
