@@ -111,10 +111,10 @@ impl Export {
         let (handles, handle_words, code_bytes) = match self.kind {
             Kind::Detector => (self.units.len(), 9, 6144),
             Kind::Levels => (1, 3, 1024),
-            Kind::Rules => (1, 19, 2048),
-            Kind::Acceptor => (1, 16, 3072),
-            Kind::Weighted => (1, 20, 4096),
-            Kind::Transducer => (1, 5, 1024),
+            Kind::Rules => (1, 19, 3072),
+            Kind::Acceptor => (1, 16, 5120),
+            Kind::Weighted => (1, 20, 5120),
+            Kind::Transducer => (1, 5, 2048),
         };
         let ram_bytes = self.ram_bytes + 4 * handles * handle_words;
         Footprint { flash_bytes: 4 * self.words.len(), ram_bytes, code_bytes }
