@@ -34,6 +34,13 @@ impl<T: Copy> Storage<T> for Growing<T> {
     }
 
     #[inline]
+    fn try_extend(&mut self, values: &[T]) -> Result<(), Full> {
+        self.0.try_reserve(values.len()).map_err(|_| Full)?;
+        self.0.extend_from_slice(values);
+        Ok(())
+    }
+
+    #[inline]
     fn truncate(&mut self, length: usize) {
         self.0.truncate(length);
     }

@@ -23,7 +23,10 @@ impl<'a> Dfa<'a> {
     /// The state after one input, or `None` for a state or an input that the DFA lacks.
     #[inline]
     pub fn next(&self, state: StateId, symbol: Symbol) -> Option<StateId> {
-        self.row(state).get(symbol.index() + 1).copied().map(StateId)
+        // A checked product would be a library call on an M0, and the lookup is checked anyway.
+        let row = state.index().wrapping_mul(self.inputs.wrapping_add(1));
+        let next = self.rows.get(row.wrapping_add(symbol.index() + 1));
+        next.filter(|_| symbol.index() < self.inputs).copied().map(StateId)
     }
 
     /// The state after a word.

@@ -9,11 +9,13 @@ pub(super) struct Cells<B> {
     words: B,
     rows: usize,
     stride: usize,
+    /// The most cells, whatever the storage could hold.
+    pub limit: usize,
 }
 
 impl<B: Storage<u32>> Cells<B> {
     pub fn new(words: B) -> Self {
-        Self { words, rows: 0, stride: 1 }
+        Self { words, rows: 0, stride: 1, limit: usize::MAX }
     }
 
     #[inline]
@@ -29,6 +31,9 @@ impl<B: Storage<u32>> Cells<B> {
     /// Grows to at least this size. The new cells are 0.
     pub fn grow(&mut self, rows: usize, columns: usize) -> Result<(), Full> {
         let (rows, stride) = (rows.max(self.rows), words_for(columns).max(self.stride));
+        if rows.saturating_mul(columns) > self.limit {
+            return Err(Full);
+        }
         self.words.try_resize(rows.checked_mul(stride).ok_or(Full)?, 0)?;
         if stride > self.stride {
             // From the end, so that each word has moved before another takes its place.

@@ -10,9 +10,9 @@ pub trait Closure<S: Memory> {
     /// Takes stock of the upper rows, whose columns have changed.
     fn begin(&mut self, table: &ObservationTable<S>) -> Result<(), Full>;
 
-    /// Whether the upper rows generate `row`. Each lower row is put to it once, in order. If not,
-    /// it becomes the next upper row.
-    fn generates(&mut self, table: &ObservationTable<S>, row: &[u32]) -> Result<bool, Full>;
+    /// A lower row that the upper rows do not generate, if there is one. It becomes the next upper
+    /// row before the next call. More upper rows generate no less, so no row needs a second look.
+    fn open_row(&mut self, table: &ObservationTable<S>) -> Result<Option<(StateId, Symbol)>, Full>;
 
     /// Makes the automaton of a closed table. If that fails, the last one stays.
     fn conclude<E>(&mut self, table: &ObservationTable<S>) -> Result<(), Error<E>>;
@@ -37,16 +37,9 @@ impl<S: Memory> ObservationTable<S> {
         }
         self.complete(system)?;
         closure.begin(self)?;
-        // More upper rows generate no less, so one pass is enough.
-        let mut state = StateId::START;
-        while state.index() < self.states() {
-            for symbol in Symbol::all(self.inputs()) {
-                if !closure.generates(self, self.lower(state, symbol))? {
-                    self.promote(state, symbol)?;
-                    self.complete(system)?;
-                }
-            }
-            state.0 = state.0.saturating_add(1);
+        while let Some((state, symbol)) = closure.open_row(self)? {
+            self.promote(state, symbol)?;
+            self.complete(system)?;
         }
         closure.conclude(self)?;
         self.closed = true;

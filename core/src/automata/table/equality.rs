@@ -18,10 +18,9 @@ pub struct Equality<S: Memory> {
     /// A hash table of the first `indexed` upper rows, with linear probing.
     slots: S::Buffer<StateId>,
     indexed: usize,
-    /// The rows of the DFA being made, and how many transitions its last state still lacks.
+    /// The rows of the DFA being made, and the lower row whose transition comes next.
     draft: S::Buffer<u32>,
-    lacking: usize,
-    drafted: StateId,
+    next: (StateId, Symbol),
     /// The rows of the last complete DFA.
     rows: S::Buffer<u32>,
     states: usize,
@@ -37,8 +36,7 @@ impl<S: Memory> Equality<S> {
             slots: memory.buffer(capacity.slots())?,
             indexed: 0,
             draft: memory.buffer(capacity.dfa_words())?,
-            lacking: 0,
-            drafted: StateId::START,
+            next: Default::default(),
             rows,
             states: 1,
         })
@@ -80,35 +78,34 @@ impl<S: Memory> Equality<S> {
             place = place.wrapping_add(1);
         }
     }
-
-    /// Begins the next state's row of the draft.
-    fn draft_state(&mut self, table: &ObservationTable<S>) -> Result<(), Full> {
-        self.draft.try_push(bits::get(table.upper(self.drafted), 0).into())?;
-        self.drafted.0 = self.drafted.0.saturating_add(1);
-        self.lacking = self.inputs;
-        Ok(())
-    }
 }
 
 impl<S: Memory> Closure<S> for Equality<S> {
-    fn begin(&mut self, table: &ObservationTable<S>) -> Result<(), Full> {
+    fn begin(&mut self, _: &ObservationTable<S>) -> Result<(), Full> {
         self.draft.truncate(0);
-        (self.indexed, self.drafted) = (0, StateId::START);
-        self.draft_state(table)
+        (self.indexed, self.next) = Default::default();
+        Ok(())
     }
 
-    #[inline]
-    fn generates(&mut self, table: &ObservationTable<S>, row: &[u32]) -> Result<bool, Full> {
-        if self.indexed < table.states() {
-            self.index(table)?;
+    fn open_row(&mut self, table: &ObservationTable<S>) -> Result<Option<(StateId, Symbol)>, Full> {
+        self.index(table)?;
+        let (mut state, Symbol(mut first)) = self.next;
+        while state.index() < table.states() {
+            if first == 0 {
+                self.draft.try_push(bits::get(table.upper(state), 0).into())?;
+            }
+            for symbol in (first..self.inputs as u16).map(Symbol) {
+                let equal = *self.slot(table, table.lower(state, symbol)).ok_or(Full)?;
+                if equal == VACANT {
+                    self.draft.try_push(table.states() as u32)?;
+                    self.next = (state, Symbol(symbol.0 + 1));
+                    return Ok(Some((state, symbol)));
+                }
+                self.draft.try_push(equal.0)?;
+            }
+            (state.0, first) = (state.0.saturating_add(1), 0);
         }
-        if self.lacking == 0 {
-            self.draft_state(table)?;
-        }
-        let equal = *self.slot(table, row).ok_or(Full)?;
-        self.draft.try_push(if equal == VACANT { table.states() as u32 } else { equal.0 })?;
-        self.lacking = self.lacking.saturating_sub(1);
-        Ok(equal != VACANT)
+        Ok(None)
     }
 
     fn conclude<E>(&mut self, table: &ObservationTable<S>) -> Result<(), Error<E>> {

@@ -67,6 +67,11 @@ impl<S: Memory> ObservationTable<S> {
         Ok(table)
     }
 
+    /// Also bounds the rows times the columns, for a memory that does not.
+    pub fn limit_cells(&mut self, cells: usize) {
+        self.cells.limit = cells;
+    }
+
     /// How large the table may become.
     pub fn capacity(&self) -> Capacity {
         self.capacity

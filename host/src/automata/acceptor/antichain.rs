@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
 use super::difference::Trail;
@@ -69,31 +69,57 @@ pub(super) fn difference(left: &Acceptor, right: &Acceptor, budget: usize) -> Op
     let mut search =
         Search { steps: budget.saturating_mul(WORK_PER_STATE) / words, ..Search::default() };
     for (side, demands) in sides.iter().enumerate() {
-        search.visit(side, demands.each_ref().map(|own| own.choices(own.nfa.initial())), None)?;
+        search.visit(
+            side,
+            demands.each_ref().map(|own| own.choices(own.nfa.initial())),
+            0,
+            None,
+        )?;
     }
     let mut done = 0;
-    while let Some((side, [first, second])) = search.nodes.get(done).cloned() {
-        let [of_left, of_right] = &sides[side];
-        if of_left.is_met(&first) && of_right.is_met(&second) {
-            return Some(Some(search.trail.word(done)));
-        }
-        for symbol in Symbol::all(left.inputs()) {
-            let choices = [of_left.after(&first, symbol), of_right.after(&second, symbol)];
-            search.visit(side, choices, Some((done, symbol)))?;
+    while let Some(node) = search.nodes.get(done) {
+        if !node.superseded {
+            let Node { side, remainders: [first, second], depth, .. } = node.clone();
+            let [of_left, of_right] = &sides[side];
+            if of_left.is_met(&first) && of_right.is_met(&second) {
+                return Some(Some(search.trail.word(done)));
+            }
+            for symbol in Symbol::all(left.inputs()) {
+                let choices = [of_left.after(&first, symbol), of_right.after(&second, symbol)];
+                search.visit(side, choices, depth + 1, Some((done, symbol)))?;
+            }
         }
         done += 1;
-        (done <= budget).then_some(())?;
+        (search.nodes.len() <= budget).then_some(())?;
     }
     Some(None)
 }
 
+#[derive(Clone)]
+struct Node {
+    /// Which inclusion is to be refuted.
+    side: usize,
+    remainders: [Remainder; 2],
+    depth: usize,
+    /// Whether another node, no deeper, asks for less.
+    superseded: bool,
+}
+
+impl Node {
+    fn asks_no_more_than(&self, other: &Self) -> bool {
+        self.remainders
+            .iter()
+            .zip(&other.remainders)
+            .all(|(own, other)| own.all.is_subset(&other.all))
+    }
+}
+
 #[derive(Default)]
 struct Search {
-    /// Which inclusion is to be refuted, and what remains of its two demands.
-    nodes: Vec<(usize, [Remainder; 2])>,
+    nodes: Vec<Node>,
     trail: Trail,
-    /// The nodes that differ in their sets alone.
-    comparable: FxHashMap<(usize, [Option<StateId>; 2]), Vec<usize>>,
+    /// Among the nodes that differ in their sets alone, those that ask for least.
+    antichains: FxHashMap<(usize, [Option<StateId>; 2]), Vec<usize>>,
     steps: usize,
 }
 
@@ -103,21 +129,59 @@ impl Search {
         &mut self,
         side: usize,
         choices: [Vec<Remainder>; 2],
+        depth: usize,
         step: Option<(usize, Symbol)>,
     ) -> Option<()> {
         for (first, second) in iproduct!(&choices[0], &choices[1]) {
-            let rivals = self.comparable.entry((side, [first.run, second.run])).or_default();
-            let easier = rivals.iter().position(|&rival| {
-                let [own_first, own_second] = &self.nodes[rival].1;
-                own_first.all.is_subset(&first.all) && own_second.all.is_subset(&second.all)
-            });
-            self.steps = self.steps.checked_sub(8 + easier.unwrap_or(rivals.len()))?;
-            if easier.is_none() {
-                rivals.push(self.nodes.len());
-                self.nodes.push((side, [first.clone(), second.clone()]));
-                self.trail.push(step);
+            let rivals = self.antichains.entry((side, [first.run, second.run])).or_default();
+            self.steps = self.steps.checked_sub(8 + rivals.len())?;
+            let node = Node {
+                side,
+                remainders: [first.clone(), second.clone()],
+                depth,
+                superseded: false,
+            };
+            if rivals.iter().any(|&rival| self.nodes[rival].asks_no_more_than(&node)) {
+                continue;
             }
+            for beaten in rivals
+                .extract_if(.., |&mut rival| node.asks_no_more_than(&self.nodes[rival]))
+                .collect_vec()
+            {
+                self.nodes[beaten].superseded = self.nodes[beaten].depth == depth;
+            }
+            rivals.push(self.nodes.len());
+            self.nodes.push(node);
+            self.trail.push(step);
         }
         Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::automata::{MAX_STATES, targets};
+
+    /// On small automata another search always answers first, so this one is tried alone.
+    #[test]
+    fn antichains_agree_with_minimal_dfas_for_each_pair_of_classes() {
+        let mut generator = crate::generator(1);
+        let mut forms = || -> [Acceptor; 3] {
+            let dfa = targets::rat2(&mut generator).to_dfa(MAX_STATES).unwrap();
+            let (nfa, ufa) = (dfa.canonical_nfa(MAX_STATES), dfa.canonical_ufa(MAX_STATES));
+            [dfa.into(), nfa.unwrap().into(), ufa.unwrap().into()]
+        };
+        for _ in 0..20 {
+            let (own, other) = (forms(), forms());
+            for others in [&own, &other] {
+                let shortest = own[0].difference(&others[0], 0).unwrap().map(|word| word.len());
+                for (left, right) in iproduct!(&own, others) {
+                    let found = difference(left, right, MAX_STATES).unwrap();
+                    assert!(found.iter().all(|word| left.accepts(word) != right.accepts(word)));
+                    assert_eq!(found.map(|word| word.len()), shortest);
+                }
+            }
+        }
     }
 }

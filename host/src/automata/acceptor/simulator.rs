@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use super::any::{self, View};
 use super::subsets::{Direction, Subsets};
 use super::{Acceptor, MAX_STATES};
-use crate::automata::{Membership, StateId, Symbol};
+use crate::automata::{Membership, Symbol};
 
 /// Runs an automaton on many words. It remembers the steps that it has taken between sets of
 /// states, in bounded memory, so most inputs cost one lookup whatever the class.
@@ -31,36 +31,21 @@ impl<'a> Simulator<'a> {
     /// Whether `word` is in the language.
     #[inline]
     pub fn accepts(&mut self, word: &[Symbol]) -> bool {
-        let inputs = self.automaton.inputs();
-        let remembered = match (&self.automaton, &mut self.subsets) {
-            (View::Dfa(dfa), _) => Some(dfa.accepts(word)),
-            (View::Afa(_), Some(subsets)) => run(subsets, inputs, word.iter().rev()),
-            (_, subsets) => subsets.as_mut().and_then(|subsets| run(subsets, inputs, word.iter())),
-        };
-        remembered.unwrap_or_else(|| {
-            // Sets that are this many seldom come back, so remembering them is not worth it.
-            self.subsets.take_if(|subsets| subsets.check(MAX_STATES).is_err());
-            any::accepts(self.automaton, word)
-        })
-    }
-}
-
-/// The verdict, unless the word leaves the alphabet or the memory is full.
-#[inline]
-fn run<'w>(
-    subsets: &mut Subsets<'_>,
-    inputs: usize,
-    word: impl Iterator<Item = &'w Symbol>,
-) -> Option<bool> {
-    let (mut state, mut known) = (StateId::START, subsets.len());
-    for &symbol in word {
-        state = (symbol.index() < inputs).then(|| subsets.next(state, symbol))?;
-        if state.index() == known {
-            subsets.check(MAX_STATES).ok()?;
-            known += 1;
+        if let View::Dfa(dfa) = &self.automaton {
+            return dfa.accepts(word);
         }
+        let Some(subsets) = &mut self.subsets else { return any::accepts(self.automaton, word) };
+        let end = match self.automaton {
+            View::Afa(_) => subsets.run(word.iter().rev(), MAX_STATES),
+            _ => subsets.run(word.iter(), MAX_STATES),
+        };
+        if let Some(state) = end {
+            return subsets.is_accepting(state);
+        }
+        // Sets that are this many seldom come back, so remembering them is not worth it.
+        self.subsets.take_if(|subsets| subsets.check(MAX_STATES).is_err());
+        any::accepts(self.automaton, word)
     }
-    Some(subsets.is_accepting(state))
 }
 
 impl Membership for Simulator<'_> {

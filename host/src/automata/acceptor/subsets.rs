@@ -33,6 +33,8 @@ pub(super) struct Subsets<'a> {
     accepting: Vec<bool>,
     next: Vec<StateId>,
     scratch: Vec<u32>,
+    /// How many sets the memory allowed can hold.
+    room: usize,
 }
 
 impl<'a> Subsets<'a> {
@@ -55,6 +57,7 @@ impl<'a> Subsets<'a> {
             sets: IndexSet::default(),
             accepting: Vec::new(),
             next: Vec::new(),
+            room: MAX_WORDS / (1 + start.len() + automaton.inputs()),
             scratch: start,
         };
         subsets.intern();
@@ -67,8 +70,9 @@ impl<'a> Subsets<'a> {
     }
 
     /// Fails if more than `limit` sets have been met, or fewer that fill the memory allowed.
+    #[inline]
     pub fn check(&self, limit: usize) -> Result<(), Limit> {
-        let limit = limit.min(MAX_WORDS / (1 + self.scratch.len() + self.inputs));
+        let limit = limit.min(self.room);
         if self.len() > limit { Err(Limit { what: "states", limit }) } else { Ok(()) }
     }
 
@@ -90,12 +94,40 @@ impl<'a> Subsets<'a> {
 
     #[inline]
     pub fn next(&mut self, state: StateId, symbol: Symbol) -> StateId {
-        let place = state.index() * self.inputs + symbol.index();
-        if self.next[place] == UNKNOWN {
-            self.step(state, symbol);
-            self.next[place] = self.intern();
+        match self.next[state.index() * self.inputs + symbol.index()] {
+            UNKNOWN => self.work_out(state, symbol),
+            known => known,
         }
-        self.next[place]
+    }
+
+    /// The state after `word`, unless the word leaves the alphabet or meets over `limit` sets.
+    #[inline]
+    pub fn run<'w>(
+        &mut self,
+        word: impl Iterator<Item = &'w Symbol>,
+        limit: usize,
+    ) -> Option<StateId> {
+        let (inputs, mut table, mut state) = (self.inputs, &self.next[..], StateId::START);
+        for &symbol in word {
+            let known = (symbol.index() < inputs)
+                .then(|| table[state.index() * inputs + symbol.index()])?;
+            if known == UNKNOWN {
+                state = self.work_out(state, symbol);
+                self.check(limit).ok()?;
+                table = &self.next;
+            } else {
+                state = known;
+            }
+        }
+        Some(state)
+    }
+
+    #[cold]
+    fn work_out(&mut self, state: StateId, symbol: Symbol) -> StateId {
+        self.step(state, symbol);
+        let next = self.intern();
+        self.next[state.index() * self.inputs + symbol.index()] = next;
+        next
     }
 
     /// The whole DFA.

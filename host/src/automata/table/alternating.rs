@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use itertools::{Itertools, iproduct};
 use learnlet_core::bits;
+use multiversion::multiversion;
 use rustc_hash::FxBuildHasher;
 
 use super::{Basis, Table, basis};
@@ -32,15 +33,34 @@ impl Meets {
     }
 
     pub fn add(&mut self, row: &[u32]) {
-        for column in bits::ones(row) {
-            bits::and_assign(bits::row_mut(&mut self.words, self.stride, column), row);
-        }
+        narrow(self, row);
     }
 
     /// Whether the rows so far generate `row`, which is then the union of its columns' meets.
     pub fn generate(&self, row: &[u32]) -> bool {
-        bits::ones(row).all(|column| bits::is_subset(self.get(column), row))
+        meets_are_within(self, row)
     }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1"))]
+fn narrow(meets: &mut Meets, row: &[u32]) {
+    for column in bits::ones(row) {
+        let meet = bits::row_mut(&mut meets.words, meets.stride, column);
+        meet.iter_mut().zip(row).for_each(|(meet, word)| *meet &= word);
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1"))]
+fn meets_are_within(meets: &Meets, row: &[u32]) -> bool {
+    // Nearly every test passes, so a test without an early exit is the faster one.
+    for column in bits::ones(row) {
+        if meets.get(column).iter().zip(row).fold(0, |excess, (meet, word)| excess | meet & !word)
+            != 0
+        {
+            return false;
+        }
+    }
+    true
 }
 
 /// A-closedness and its AFA (Definition 4.17).
@@ -48,24 +68,30 @@ impl Meets {
 pub(super) struct Alternating {
     basis: Basis,
     meets: Meets,
+    /// How many lower rows have been looked at.
+    seen: usize,
 }
 
 impl Alternating {
     pub fn new(basis: Basis) -> Self {
-        Self { basis, meets: Meets::default() }
+        Self { basis, meets: Meets::default(), seen: 0 }
     }
 
     pub fn begin(&mut self, table: &Table) {
         let upper = StateId::all(table.states()).map(|state| table.upper(state));
-        self.meets = Meets::of(table.columns(), upper);
+        (self.meets, self.seen) = (Meets::of(table.columns(), upper), 0);
     }
 
-    pub fn generates(&mut self, row: &[u32]) -> bool {
-        let generated = self.meets.generate(row);
-        if !generated {
-            self.meets.add(row);
-        }
-        generated
+    /// The first such row, in the order in which they came.
+    pub fn open_row(&mut self, table: &Table) -> Option<(StateId, Symbol)> {
+        let step =
+            |row: usize| (StateId::at(row / table.inputs()), Symbol((row % table.inputs()) as u16));
+        let mut steps =
+            (self.seen..table.states() * table.inputs()).map(step).inspect(|_| self.seen += 1);
+        let open =
+            steps.find(|&(state, symbol)| !self.meets.generate(table.lower(state, symbol)))?;
+        self.meets.add(table.lower(open.0, open.1));
+        Some(open)
     }
 
     pub fn conclude(&self, table: &Table) -> Result<(Acceptor, Vec<StateId>), Limit> {

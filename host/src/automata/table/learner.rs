@@ -10,10 +10,8 @@ use crate::automata::{
     Acceptor, Class, Error, Heap, Learner, Limit, Membership, Simulator, StateId, Symbol, Word,
 };
 
-/// The most columns of a table.
-const MAX_COLUMNS: usize = 65_536;
-/// The same for AL* and AL**, whose work grows with the square.
-const MAX_ALTERNATING_COLUMNS: usize = 4096;
+/// The most rows times columns of a table.
+const MAX_CELLS: usize = 100_000_000;
 
 /// L*, NL*, UL*, AL* or AL**.
 #[derive(Debug)]
@@ -39,14 +37,16 @@ impl TableLearner {
     /// If there are more inputs than symbols.
     pub fn with_options(algorithm: Algorithm, inputs: usize, options: Options) -> Self {
         let alternating = algorithm.class() == Class::Afa;
-        let columns = if alternating { MAX_ALTERNATING_COLUMNS } else { MAX_COLUMNS };
+        let columns = options.max_columns.unwrap_or(if alternating { 2048 } else { 65_536 }).max(1);
         let capacity =
             Capacity { inputs, states: options.max_states.max(1), columns, length: usize::MAX };
+        let mut table = Table::new(&mut Heap, capacity).expect("the inputs are symbols");
+        table.limit_cells(MAX_CELLS);
         let sparing = options.suffixes == Suffixes::Sparing;
         Self {
             algorithm,
             options,
-            table: Table::new(&mut Heap, capacity).expect("the inputs are symbols"),
+            table,
             rule: Rule::new(algorithm, options.basis, capacity).expect("one state fits in memory"),
             one_suffix: if sparing { OneSuffix::SPARING } else { OneSuffix::FULL },
             certificate: None,
@@ -156,14 +156,25 @@ impl TableLearner {
         {
             step = self.table.extend(system, &mut self.rule, &word);
         }
-        let Capacity { states, columns, .. } = self.table.capacity();
-        step.map_err(|error| match error {
-            Error::Full if self.table.states() == states => {
-                Limit { what: "states", limit: states }.into()
-            }
-            Error::Full => Limit { what: "columns", limit: columns }.into(),
-            other => other,
-        })
+        step.map_err(
+            |error| if let Error::Full = error { self.nearest_limit().into() } else { error },
+        )
+    }
+
+    /// The limit that a full table has met: the one of which it has used the largest share.
+    fn nearest_limit(&self) -> Limit {
+        let (table, capacity) = (&self.table, self.table.capacity());
+        let limits = [
+            (
+                table.states() * table.inputs() * table.columns(),
+                Limit { what: "cells", limit: MAX_CELLS },
+            ),
+            (table.columns(), Limit { what: "columns", limit: capacity.columns }),
+            (table.states(), Limit { what: "states", limit: capacity.states }),
+        ];
+        let share =
+            |&(used, Limit { limit, .. }): &(usize, Limit)| ((used as u64) << 20) / limit as u64;
+        limits.into_iter().max_by_key(share).expect("there are three").1
     }
 
     fn automaton_of_all_rows(&self) -> Acceptor {

@@ -105,11 +105,14 @@ pub struct Options {
     pub certify: Certify,
     /// The most upper rows, and the most states that a comparison of automata visits.
     pub max_states: usize,
+    /// The most columns: by default 65,536, and 2,048 for AL* and AL**, whose rounds take time
+    /// with the square.
+    pub max_columns: Option<usize>,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let (suffixes, basis, certify) = Default::default();
-        Self { suffixes, basis, certify, max_states: MAX_STATES }
+        Self { suffixes, basis, certify, max_states: MAX_STATES, max_columns: None }
     }
 }

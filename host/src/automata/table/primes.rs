@@ -1,5 +1,7 @@
 //! Closure for NFAs and UFAs: a row is generated if it is a union, or an intersection, of others.
 
+use std::mem;
+
 use itertools::{Itertools, iproduct};
 use learnlet_core::bits;
 
@@ -16,6 +18,9 @@ const BLOCK_BITS: usize = 8 * bits::WORD_BITS;
 pub(super) struct Primes {
     inverted: bool,
     columns: usize,
+    /// The lower rows of the first `listed` upper ones that are still to be looked at, last first.
+    pending: Vec<(StateId, Symbol)>,
+    listed: usize,
     /// Upper rows whose unions give all the others.
     generators: Vec<StateId>,
     /// Their bits, row after row.
@@ -39,12 +44,27 @@ impl Primes {
     }
 
     pub fn begin(&mut self, table: &Table) {
-        self.columns = table.columns();
+        (self.columns, self.listed) = (table.columns(), 0);
+        self.pending.clear();
         self.keep_primes(table, StateId::all(table.states()).collect());
     }
 
-    pub fn generates(&mut self, table: &Table, row: &[u32]) -> bool {
-        self.offer(StateId::at(table.states()), row)
+    /// Of the lower rows that came together, the smallest goes first. In the order of their words,
+    /// composite rows would come before their parts, and could be exponentially many.
+    pub fn open_row(&mut self, table: &Table) -> Option<(StateId, Symbol)> {
+        loop {
+            if self.pending.is_empty() {
+                let states = (mem::replace(&mut self.listed, table.states())..table.states())
+                    .map(StateId::at);
+                let rows = iproduct!(states, Symbol::all(table.inputs()));
+                let size = |&(state, symbol): &_| self.size(table.lower(state, symbol));
+                self.pending = rows.sorted_by_cached_key(size).rev().collect();
+            }
+            let (state, symbol) = self.pending.pop()?;
+            if !self.offer(StateId::at(table.states()), table.lower(state, symbol)) {
+                return Some((state, symbol));
+            }
+        }
     }
 
     pub fn conclude(&mut self, table: &Table) -> (Acceptor, Vec<StateId>) {
@@ -69,12 +89,16 @@ impl Primes {
         self.generators.clear();
         self.rows.clear();
         self.holders.clear();
-        // A row's parts have fewer ones, so they come before it.
-        let sign = if self.inverted { -1 } else { 1 };
-        let ones = |&state: &StateId| (sign * bits::count(table.upper(state)) as isize, state);
-        for state in states.into_iter().sorted_by_cached_key(ones) {
+        let size = |&state: &StateId| (self.size(table.upper(state)), state);
+        for state in states.into_iter().sorted_by_cached_key(size) {
             self.offer(state, table.upper(state));
         }
+    }
+
+    /// The number of ones, which is smaller for a row's parts than for the row.
+    fn size(&self, row: &[u32]) -> usize {
+        let ones = crate::bits::count_common(row, row);
+        if self.inverted { self.columns - ones } else { ones }
     }
 
     /// Whether `row` is a union of generators. If not, it becomes one.

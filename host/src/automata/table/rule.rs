@@ -69,12 +69,11 @@ impl Closure<Heap> for Rule {
         Ok(())
     }
 
-    #[inline]
-    fn generates(&mut self, table: &Table, row: &[u32]) -> Result<bool, Full> {
+    fn open_row(&mut self, table: &Table) -> Result<Option<(StateId, Symbol)>, Full> {
         match &mut self.kind {
-            Kind::Equality(equality) => equality.generates(table, row),
-            Kind::Primes(primes) => Ok(primes.generates(table, row)),
-            Kind::Alternating(alternating) => Ok(alternating.generates(row)),
+            Kind::Equality(equality) => equality.open_row(table),
+            Kind::Primes(primes) => Ok(primes.open_row(table)),
+            Kind::Alternating(alternating) => Ok(alternating.open_row(table)),
         }
     }
 

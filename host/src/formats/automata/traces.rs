@@ -25,7 +25,7 @@ use crate::automata::{Alphabet, Symbol, Word};
 use crate::formats::file;
 
 /// The length of the longest line that is read, in bytes.
-pub const MAX_LINE_BYTES: u64 = 64 << 20;
+pub const MAX_LINE_BYTES: usize = 64 << 20;
 
 const EMPTY_TRACE: &str = "ε";
 
@@ -33,7 +33,9 @@ const EMPTY_TRACE: &str = "ε";
 pub struct Lines {
     input: BufReader<Box<dyn Read + Send>>,
     path: PathBuf,
-    line: String,
+    line: Vec<u8>,
+    /// Whether the last line ended in a carriage return, which a line feed may yet follow.
+    after_return: bool,
     number: u64,
     blank: u64,
 }
@@ -42,23 +44,51 @@ impl Lines {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path) -> Result<Self, file::Error> {
         let input = BufReader::with_capacity(1 << 16, file::open_text(path)?);
-        Ok(Self { input, path: path.into(), line: String::new(), number: 0, blank: 0 })
+        Ok(Self {
+            input,
+            path: path.into(),
+            line: Vec::new(),
+            after_return: false,
+            number: 0,
+            blank: 0,
+        })
     }
 
     /// The next line, with its number and without its ending.
     pub fn next_line(&mut self) -> Result<Option<(u64, &str)>, file::Error> {
+        while self.read_line().map_err(|cause| self.error(cause))? {
+            if !self.line.trim_ascii().is_empty() {
+                let text = str::from_utf8(&self.line);
+                let text =
+                    text.map_err(|_| self.error("this is not UTF-8; save the file as that"))?;
+                return Ok(Some((self.number, text)));
+            }
+            self.blank += 1;
+        }
+        Ok(None)
+    }
+
+    /// Reads up to LF, CR or both, and returns whether there was a line.
+    fn read_line(&mut self) -> io::Result<bool> {
+        self.line.clear();
+        self.number += 1;
+        if std::mem::take(&mut self.after_return) && self.input.fill_buf()?.starts_with(b"\n") {
+            self.input.consume(1);
+        }
         loop {
-            self.line.clear();
-            self.number += 1;
-            let read = (&mut self.input).take(MAX_LINE_BYTES + 1).read_line(&mut self.line);
-            match read.map_err(|cause| self.error(cause))? as u64 {
-                0 => return Ok(None),
-                1..=MAX_LINE_BYTES if self.line.trim().is_empty() => self.blank += 1,
-                1..=MAX_LINE_BYTES => break,
-                _ => return Err(self.error(format!("it is over {} MiB", MAX_LINE_BYTES >> 20))),
+            let buffer = self.input.fill_buf()?;
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
+            self.line.extend(&buffer[..end.unwrap_or(buffer.len())]);
+            if self.line.len() > MAX_LINE_BYTES {
+                return Err(io::Error::other(format!("it is over {} MiB", MAX_LINE_BYTES >> 20)));
+            }
+            self.after_return = end.is_some_and(|end| buffer[end] == b'\r');
+            let used = end.map_or(buffer.len(), |end| end + 1);
+            self.input.consume(used);
+            if end.is_some() || used == 0 {
+                return Ok(end.is_some() || !self.line.is_empty());
             }
         }
-        Ok(Some((self.number, self.line.trim_end_matches(['\r', '\n']))))
     }
 
     /// Whether the next line may have to be waited for, as on a pipe.

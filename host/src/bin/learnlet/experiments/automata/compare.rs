@@ -101,7 +101,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
 fn read_targets(args: &Args) -> Result<Vec<(String, Acceptor)>> {
     let inputs: Option<Alphabet> = args.inputs.as_deref().map(target::alphabet).transpose()?;
     let diagrams = args.files.iter().chain(&args.target).map(|path| {
-        let target = Target { source: Source::diagram(path)?, inputs: inputs.clone() };
+        let target = Target::new(Source::diagram(path)?, inputs.clone());
         Ok((path.display().to_string(), target.acceptor()?.0))
     });
     let expressions = args.regex.iter().map(|pattern| {

@@ -31,7 +31,7 @@ impl Family {
     /// Its name, what its theorem bounds from below, and the usual and the largest n.
     fn facts(self) -> (&'static str, &'static str, usize, usize) {
         match self {
-            Self::A => ("A", "an NFA or a UFA", 6, 10),
+            Self::A => ("A", "an NFA or a UFA", 4, 5),
             Self::B => ("B", "a residual AFA", 6, 9),
             Self::CoB => ("co-B", "a residual AFA", 6, 9),
             Self::C => ("C", "a DFA", 2, 3),

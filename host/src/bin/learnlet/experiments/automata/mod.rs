@@ -28,7 +28,7 @@ pub enum Experiment {
     /// A_n for n up to --count: residual AFAs far smaller than any NFA or UFA
     #[command(
         visible_alias = "theorem-4.32",
-        after_help = "Example:\n  learnlet experiment family-a --count 6"
+        after_help = "Example:\n  learnlet experiment family-a --count 4"
     )]
     FamilyA(families::Args),
     /// B_n for n up to --count: UFAs far smaller than any residual AFA

@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::Result;
 use itertools::Itertools;
 use learnlet::Generator;
-use learnlet::automata::table::{Algorithm, TableLearner};
+use learnlet::automata::table::{self, Algorithm, Basis, TableLearner};
 use learnlet::automata::{Acceptor, MAX_STATES, Sampling, Simulator, Words, learn};
 use learnlet::formats::plot::Layer;
 use serde::Serialize;
@@ -23,6 +23,9 @@ pub struct Args {
     /// The number of words on which the random oracle tries each hypothesis
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
     tests: u64,
+    /// How AL* and AL** choose their states
+    #[arg(long, value_name = "HOW", default_value = "cover")]
+    basis: Basis,
 }
 
 /// Each learner's run with the exact oracle, and whether its run with the random one ended wrong.
@@ -110,12 +113,14 @@ fn learn_all(name: &str, afa: &Acceptor, args: &Args, generator: &mut Generator)
     let dfa = afa.to_dfa(MAX_STATES).map(Acceptor::from);
     let form =
         |algorithm| dfa.as_ref().ok().filter(|_| algorithm == Algorithm::LStar).unwrap_or(afa);
+    let options = table::Options { basis: args.basis, ..as_in_thesis() };
     let trials = Algorithm::ALL.map(|algorithm| {
-        Plan::exact(name, algorithm, args.options.seed.seed).run_exact(form(algorithm))
+        Plan { options, ..Plan::exact(name, algorithm, args.options.seed.seed) }
+            .run_exact(form(algorithm))
     });
     let misled = Algorithm::ALL.map(|algorithm| {
         let mut oracle = Sampling::random(Words::new(afa.inputs()), args.tests, &mut *generator);
-        let mut learner = TableLearner::with_options(algorithm, afa.inputs(), as_in_thesis());
+        let mut learner = TableLearner::with_options(algorithm, afa.inputs(), options);
         let passed = learn(&mut learner, &mut Simulator::new(afa), &mut oracle).finished().is_ok();
         passed
             && matches!(form(algorithm).difference(learner.hypothesis(), MAX_STATES), Ok(Some(_)))

@@ -8,7 +8,8 @@ use learnlet::Progress;
 use learnlet::automata::system::{self, Values};
 use learnlet::automata::table::{Algorithm, TableLearner};
 use learnlet::automata::{
-    Acceptor, Alphabet, Cache, Class, Counter, Membership, Run, Simulator, learn_observed,
+    Acceptor, Alphabet, Cache, Class, Cost, Counter, Error, Limit, Membership, Run, Simulator,
+    Symbol, learn_observed,
 };
 use learnlet::formats::automata::{dot, stored};
 use learnlet::formats::dot::Error::TooLargeToDraw;
@@ -103,9 +104,9 @@ pub fn run(args: &Args, target: &Target, console: &Console) -> Result<()> {
         let mut system = Cache::new(Counter::new(Simulator::new(&automaton)), alphabet.len());
         let (learned, run) =
             Job { args, algorithm, alphabet: &alphabet, console }.learn(&mut system, oracle);
-        let statistics = run
-            .finished()
-            .map_err(|error| anyhow!("{} cannot finish: {error}", algorithm.name()))?;
+        let statistics = run.finished().map_err(|error| {
+            anyhow!("{} cannot finish: {error}{}", algorithm.name(), advice(error))
+        })?;
         (learned, alphabet, statistics, None)
     } else {
         let mut session = args.system.open(target, true, console)?;
@@ -141,6 +142,14 @@ pub fn run(args: &Args, target: &Target, console: &Console) -> Result<()> {
     })?)
 }
 
+fn advice(error: Error) -> &'static str {
+    match error {
+        Error::Limit(Limit { what: "states", .. }) => "; try another --as, or raise --max-states",
+        Error::Limit(Limit { what: "columns", .. }) => "; try another --as, or raise --max-columns",
+        _ => "",
+    }
+}
+
 /// The learner that `--learner` names, or else the one for `--as`, or else for the target's class.
 fn algorithm(args: &Args, target: Option<&Acceptor>) -> Result<Algorithm> {
     let named = args.kind.and_then(|kind| kind.to_possible_value());
@@ -166,15 +175,44 @@ impl Job<'_> {
         let mut learner =
             TableLearner::with_options(self.algorithm, self.alphabet.len(), tables.for_learner());
         let (mut rounds, mut growth) = (Vec::new(), Vec::new());
-        let run = learn_observed(&mut learner, system, &mut oracle, |round| {
-            let states = round.learner.basis().len();
-            growth.push((round.statistics.total().queries as f64, states as f64));
-            if *explain {
-                rounds.push(Explained::new(&round, self.alphabet));
-            }
-            self.console.progress(Progress { unit: "states", done: states as u64, total: None });
-        });
+        let run = learn_observed(
+            &mut learner,
+            &mut Watched { system, console: self.console, asked: 0 },
+            &mut oracle,
+            |round| {
+                let states = round.learner.basis().len();
+                growth.push((round.statistics.total().queries as f64, states as f64));
+                if *explain {
+                    rounds.push(Explained::new(&round, self.alphabet));
+                }
+            },
+        );
         (Learned { learner, rounds, growth }, run)
+    }
+}
+
+/// Shows progress, which a round is too long a unit for.
+struct Watched<'a, M> {
+    system: &'a mut M,
+    console: &'a Console,
+    asked: u64,
+}
+
+impl<M: Membership> Membership for Watched<'_, M> {
+    type Answer = M::Answer;
+    type Error = M::Error;
+
+    #[inline]
+    fn query(&mut self, word: &[Symbol]) -> Result<M::Answer, M::Error> {
+        self.asked += 1;
+        if self.asked.is_multiple_of(1 << 13) {
+            self.console.progress(Progress { unit: "words asked", done: self.asked, total: None });
+        }
+        self.system.query(word)
+    }
+
+    fn cost(&self) -> Cost {
+        self.system.cost()
     }
 }
 

@@ -28,6 +28,9 @@ pub struct Options {
     /// The most states that are learned, built on the way, or visited in a comparison
     #[arg(long, value_name = "N", default_value_t = MAX_STATES as u32, value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
     pub max_states: u32,
+    /// The most columns of the table [default: 65536; 2048 for AL* and AL**]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65_536))]
+    pub max_columns: Option<u32>,
     /// The number of words on which the random oracle tries each hypothesis [default: 10000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub tests: Option<u64>,
@@ -63,6 +66,7 @@ impl Options {
             basis: self.basis.unwrap_or_default(),
             certify: self.certify.unwrap_or(Certify::Oracle),
             max_states: self.max_states as usize,
+            max_columns: self.max_columns.map(|columns| columns as usize),
         }
     }
 

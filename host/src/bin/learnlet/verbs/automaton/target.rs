@@ -16,6 +16,7 @@ pub struct Target {
     pub source: Source,
     /// The alphabet of `--inputs`.
     pub inputs: Option<Alphabet>,
+    has_outputs: bool,
 }
 
 pub enum Source {
@@ -48,15 +49,20 @@ impl Target {
         } else {
             Source::Other
         };
-        Ok(Self { source, inputs })
+        Ok(Self::new(source, inputs))
+    }
+
+    pub fn new(source: Source, inputs: Option<Alphabet>) -> Self {
+        let has_outputs = match &source {
+            Source::Diagram(graph, _) => graph.style() != Style::Acceptor,
+            source => matches!(source, Source::System),
+        };
+        Self { source, inputs, has_outputs }
     }
 
     /// Whether it has outputs, as a system is taken to.
     pub fn is_transducer(&self) -> bool {
-        match &self.source {
-            Source::Diagram(graph, _) => graph.style() != Style::Acceptor,
-            source => matches!(source, Source::System),
-        }
+        self.has_outputs
     }
 
     /// Whether it is the diagram of a weighted automaton.

@@ -1,0 +1,13 @@
+//! Acceptors and the table learners, against brute force and the thesis's theorems.
+
+mod command;
+mod conversions;
+mod device;
+mod diagrams;
+mod experiments;
+mod expressions;
+mod firmware;
+mod learners;
+mod support;
+mod theorems;
+mod traces;
