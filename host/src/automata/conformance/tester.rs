@@ -42,6 +42,9 @@ pub struct Tester<R> {
     /// Scales the random testing. At 1, a hypothesis with n states and k inputs must pass
     /// 2,000 + 60 n k min(n, 20) inputs, since the faults of larger systems lie deeper.
     pub effort: f64,
+    /// An output that takes a time-out to see. A hypothesis of under 10 states that gives it gets
+    /// a fifth of the random testing, which leaves machines of that size with a margin.
+    pub slow_output: Option<Symbol>,
     generator: R,
     tested: Tested,
 }
@@ -52,7 +55,7 @@ impl<R: Rng> Tester<R> {
     pub fn new(method: Method, generator: R) -> Self {
         let (effort, extra_states) = if method == Method::HybridAds { (1.0, 1) } else { (0.0, 2) };
         let tested = Tested { method, tests: 0, symbols: 0, complete_up_to_states: None };
-        Self { extra_states, effort, generator, tested }
+        Self { extra_states, effort, slow_output: None, generator, tested }
     }
 
     /// What the last hypothesis has passed.
@@ -77,7 +80,10 @@ impl<R: Rng, M: Membership<Answer = Word> + ?Sized> Equivalence<Machine, M> for 
         let suite = Suite::with_order(hypothesis, tested.method, &order);
 
         let (states, inputs) = (suite.machine.states(), hypothesis.inputs());
-        let mut left = self.effort * (2000 + 60 * states * inputs * states.min(20)) as f64;
+        let mut steps = StateId::all(states).flat_map(|state| suite.machine.row(state));
+        let slow = states < 10 && steps.any(|step| Some(step.output) == self.slow_output);
+        let effort = if slow { self.effort / 5.0 } else { self.effort };
+        let mut left = effort * (2000 + 60 * states * inputs * states.min(20)) as f64;
         let random = RandomTests::new(&suite, &mut self.generator).take_while(|test| {
             left -= test.len() as f64;
             left >= 0.0

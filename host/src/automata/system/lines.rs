@@ -170,6 +170,10 @@ impl System for LineSystem {
         &self.inputs
     }
 
+    fn outputs(&self) -> Alphabet {
+        Alphabet::new([SILENCE]).unwrap_or_default()
+    }
+
     fn reset(&mut self) -> Result<&str, Error> {
         let Dialect { timeout, linger, greeting, .. } = self.dialect;
         let begun = std::mem::replace(&mut self.begun, true);

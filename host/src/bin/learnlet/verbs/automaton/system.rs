@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use learnlet::Progress;
@@ -14,6 +14,11 @@ use serde::Serialize;
 
 use super::Target;
 use crate::console::Console;
+
+/// A run whose inputs have by then taken over a tenth of the time-out each gets the advice.
+const ADVICE_AFTER: Duration = Duration::from_secs(5);
+const ADVICE: &str = "answers are slow or missing: check that the system flushes each line; if it \
+    is meant to be silent at times, a shorter --timeout saves the wait";
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -129,11 +134,18 @@ impl Options {
             }
             session = session.with_journal(journal)?;
         }
-        let mut shown = 0;
+        let (start, timeout, mut shown, mut may_advise) =
+            (Instant::now(), self.timeout, 0, self.is_given());
         let budget = Budget { queries: self.max_queries, symbols: self.budget };
         Ok(session.with_budget(budget).with_watcher(move |cost| {
             if std::mem::replace(&mut shown, cost.queries) != cost.queries {
                 console.progress(Progress { unit: "inputs sent", done: cost.symbols, total: None });
+            }
+            if may_advise && start.elapsed() > ADVICE_AFTER {
+                may_advise = false;
+                if timeout.mul_f64(cost.symbols as f64) < 10 * ADVICE_AFTER {
+                    console.note(ADVICE);
+                }
             }
             if INTERRUPTED.load(Relaxed) {
                 ControlFlow::Break(())

@@ -8,7 +8,7 @@ use learnlet::Generator;
 use learnlet::automata::conformance::{Method, Tested, Tester};
 use learnlet::automata::system::{self, SILENCE, Session, VERDICTS};
 use learnlet::automata::transducer::{Exact, LSharp, Transducer};
-use learnlet::automata::{Acceptor, Cost, Dfa, MAX_STATES, StateId, learn, learn_observed};
+use learnlet::automata::{Acceptor, Cost, Dfa, MAX_STATES, StateId, Symbol, learn, learn_observed};
 use learnlet::formats::dot::Style;
 use learnlet::formats::{automata as acceptors, transducer as transducers};
 use serde::Serialize;
@@ -34,10 +34,16 @@ pub struct Options {
 }
 
 impl Options {
-    fn tester(&self, method: Method, generator: Generator) -> Tester<Generator> {
+    fn tester(
+        &self,
+        method: Method,
+        generator: Generator,
+        silence: Option<Symbol>,
+    ) -> Tester<Generator> {
         let mut tester = Tester::new(method, generator);
         tester.extra_states = self.extra_states.map_or(tester.extra_states, usize::from);
         tester.effort = self.effort.unwrap_or(tester.effort);
+        tester.slow_output = silence.filter(|_| self.effort.is_none());
         tester
     }
 }
@@ -125,10 +131,12 @@ pub fn run(args: &Args, target: &Target, console: &Console) -> Result<()> {
 
     let is_dfa = kind == Some(Kind::Dfa);
     let max_states = known.as_ref().map_or(MAX_SYSTEM_STATES, |known| known.machine.states());
+    let silence = session.outputs().symbol(SILENCE).filter(|_| known.is_none());
     let mut passing = Cost::default();
     let ((learner, tested), run) = session.until_settled(|session| {
         let mut learner = LSharp::new(session.inputs().len()).with_max_states(max_states);
-        let mut tester = method.map(|method| args.transducer.tester(method, args.seed.generator()));
+        let mut tester =
+            method.map(|method| args.transducer.tester(method, args.seed.generator(), silence));
         let run = match (&mut tester, &known) {
             (Some(tester), _) => {
                 let mut earlier = Cost::default();
