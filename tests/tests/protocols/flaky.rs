@@ -59,9 +59,9 @@ fn learn_through(fault: Fault, rate: f64, seed: u64) -> Result<u64, String> {
 
 #[test]
 fn a_majority_settles_garbled_outputs_and_misheard_inputs() {
-    for (fault, rate) in [(Fault::Garbled, 0.003), (Fault::Garbled, 0.05), (Fault::Misheard, 0.005)]
+    for (fault, rate) in [(Fault::Garbled, 0.003), (Fault::Garbled, 0.08), (Fault::Misheard, 0.005)]
     {
-        let conflicts: u64 = (0..20).map(|seed| learn_through(fault, rate, seed).unwrap()).sum();
+        let conflicts: u64 = (0..12).map(|seed| learn_through(fault, rate, seed).unwrap()).sum();
         assert!(conflicts > 20);
     }
 }

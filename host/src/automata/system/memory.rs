@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::tree::{Node, Tree};
 use crate::automata::Symbol;
 
-/// The lead by which an output wins a dispute.
-const LEAD: u32 = 3;
+/// The chance that a wrong output gains the lead that settles it, if faults are independent.
+const RISK: f64 = 1e-6;
 /// A dispute is hopeless once the losers have this many votes, and over a third of all.
 const HOPELESS: u32 = 16;
 
@@ -34,7 +34,7 @@ pub(super) enum Verdict {
 }
 
 /// The tree of answers. Until the first conflict one sighting settles an answer; from then on it
-/// takes two, or a clear lead where there is a dispute.
+/// takes a lead over any other output, which grows with the share of answers that conflict.
 #[derive(Clone, Debug)]
 pub(super) struct Memory {
     pub(super) tree: Tree,
@@ -43,6 +43,9 @@ pub(super) struct Memory {
     dissent: FxHashMap<Node, Vec<(Symbol, u32)>>,
     /// How many answers have conflicted with the one that led.
     pub(super) conflicts: u64,
+    /// How many answers have agreed with an earlier one.
+    repeats: u64,
+    lead: u32,
     /// Whether something that a learner was told is no longer to be trusted.
     pub(super) revised: bool,
 }
@@ -54,6 +57,8 @@ impl Memory {
             standings: vec![Standing::default()],
             dissent: FxHashMap::default(),
             conflicts: 0,
+            repeats: 0,
+            lead: 1,
             revised: false,
         }
     }
@@ -77,6 +82,7 @@ impl Memory {
         } else if self.tree.output(node) != output {
             return (node, self.dispute(node, output));
         }
+        self.repeats += u64::from(*votes > 0);
         *votes = votes.saturating_add(1);
         (node, Verdict::Agreed)
     }
@@ -86,6 +92,8 @@ impl Memory {
         // Whatever was told on a single sighting is now suspect.
         self.revised |= self.conflicts == 0;
         self.conflicts += 1;
+        let share = self.conflicts as f64 / (self.conflicts + self.repeats + 1) as f64;
+        self.lead = (RISK.log(share).ceil() as u32).clamp(2, 8);
         let (standing, losers) =
             (&mut self.standings[node.index()], self.dissent.entry(node).or_default());
         let place = losers.iter().position(|loser| loser.0 == output).unwrap_or_else(|| {
@@ -122,7 +130,7 @@ impl Memory {
         if self.conflicts == 0 {
             return votes > 0;
         }
-        self.dissent.get(&node).map_or(votes >= 2, |losers| votes >= losers[0].1 + LEAD)
+        votes >= self.dissent.get(&node).map_or(0, |losers| losers[0].1) + self.lead
     }
 
     /// A settled node's output, on which a learner may now rely.
@@ -134,6 +142,7 @@ impl Memory {
 
     /// Forgets all answers, but not whether there were conflicts.
     pub(super) fn clear(&mut self, inputs: usize) {
-        *self = Self { conflicts: self.conflicts, revised: self.revised, ..Self::new(inputs) };
+        let Self { tree, standings, dissent, .. } = Self::new(inputs);
+        *self = Self { tree, standings, dissent, ..*self };
     }
 }

@@ -21,8 +21,10 @@ impl Glyph {
         Self { character, escaped: true }
     }
 
+    /// Whether it is one of some ASCII signs.
+    #[inline]
     fn is_any(self, of: &str) -> bool {
-        !self.escaped && of.contains(self.character)
+        !self.escaped && of.bytes().any(|sign| char::from(sign) == self.character)
     }
 
     fn is_space(self) -> bool {
@@ -91,6 +93,9 @@ impl Label {
 
     /// The letters on an acceptor's edge: one a line, or separated by `,` or ` | `.
     pub fn symbols(&self) -> Vec<String> {
+        if !self.has(",|\n") && !self.is_empty() {
+            return vec![self.text()];
+        }
         self.lines().flat_map(list).collect()
     }
 
@@ -99,6 +104,9 @@ impl Label {
     /// A line is `a/x`, `a, b / x` or `a/x, b/y`. In HTML, the inputs may also stand on one line
     /// and their output on the next.
     pub fn pairs(&self) -> Option<Vec<(String, String)>> {
+        if !self.html && !self.has("/") {
+            return None;
+        }
         let share = |inputs, output| list(inputs).into_iter().zip(iter::repeat(name(output)));
         let lines = self.lines().collect_vec();
         if let (true, &[inputs, output]) = (self.html, &lines[..])
@@ -136,7 +144,12 @@ impl Label {
     }
 
     pub(super) fn is_record(&self) -> bool {
-        self.glyphs.iter().any(|glyph| glyph.is_any("|")) && self.fields().len() > 1
+        self.has("|") && self.fields().len() > 1
+    }
+
+    #[inline]
+    fn has(&self, signs: &str) -> bool {
+        self.glyphs.iter().any(|glyph| glyph.is_any(signs))
     }
 
     fn lines(&self) -> impl Iterator<Item = &[Glyph]> {
@@ -173,6 +186,9 @@ fn is_balanced(glyphs: &[Glyph]) -> bool {
 
 /// Where `separators` stand outside brackets.
 fn places(glyphs: &[Glyph], separators: &str) -> Vec<usize> {
+    if !glyphs.iter().any(|glyph| glyph.is_any(separators)) {
+        return Vec::new();
+    }
     let balanced = is_balanced(glyphs);
     let separates =
         |(glyph, depth): (&Glyph, _)| glyph.is_any(separators) && (depth == 0 || !balanced);

@@ -23,6 +23,11 @@ impl<'a> Token<'a> {
         matches!(self, Self::Word(word) if word.eq_ignore_ascii_case(keyword))
     }
 
+    #[inline]
+    pub(super) fn is_sign(&self, sign: &str) -> bool {
+        matches!(self, Self::Sign(found) if *found == sign)
+    }
+
     /// The text of a name or a value, however it is spelled.
     pub(super) fn text(&self) -> Option<&str> {
         match self {
@@ -75,23 +80,29 @@ impl<'a> Lexer<'a> {
         Ok((position, token))
     }
 
+    #[inline]
     fn take(&mut self, length: usize) -> &'a str {
         let taken;
         (taken, self.rest) = self.rest.split_at(length);
-        for character in taken.chars() {
-            let Position { line, column } = &mut self.position;
-            (*line, *column) = match character {
-                '\n' => (line.saturating_add(1), 1),
-                _ => (*line, column.saturating_add(1)),
-            };
+        let Position { line, column } = &mut self.position;
+        for byte in taken.bytes() {
+            if byte == b'\n' {
+                (*line, *column) = (line.wrapping_add(1), 1);
+            } else {
+                // A character has one byte that continues no other.
+                *column = column.wrapping_add(u32::from(byte & 0xC0 != 0x80));
+            }
         }
         taken
     }
 
     fn skip_blanks(&mut self) -> Result<(), Error> {
         loop {
-            self.take(self.rest.len() - self.rest.trim_start().len());
             let length = match self.rest.as_bytes() {
+                [b' ' | b'\t'..=b'\r', ..] => 1,
+                [0x80..=0xFF, ..] if self.rest.starts_with(char::is_whitespace) => {
+                    self.rest.len() - self.rest.trim_start().len()
+                }
                 [b'#', ..] | [b'/', b'/', ..] => {
                     self.rest.find(['\n', '\r']).unwrap_or(self.rest.len())
                 }
@@ -127,7 +138,7 @@ impl<'a> Lexer<'a> {
         self.take(1);
         let mut text = Cow::Borrowed("");
         loop {
-            let stop = self.rest.find(['"', '\\']);
+            let stop = self.rest.bytes().position(|byte| matches!(byte, b'"' | b'\\'));
             text += self.take(stop.ok_or_else(|| start.error("this string never ends"))?);
             // A backslash protects the next one, so that a string may end in `\\`.
             let (dropped, kept) = match self.rest.as_bytes() {

@@ -35,7 +35,7 @@ pub(super) fn interpret(parsed: Parsed) -> Graph {
         }
         let label = parser::label(&attributes, &name);
         let (accepting, junction) = (accepts(&attributes), value(&attributes, "shape") == "point");
-        attributes.retain(|key, _| !["label", "shape", "peripheries"].contains(&key.as_str()));
+        attributes.retain(|key, _| !["label", "shape", "peripheries"].contains(&key.as_ref()));
         let attributes = plain(&attributes);
         graph.add_node(Node { name, label, accepting, junction, attributes, position });
     }
@@ -90,5 +90,5 @@ fn value<'a>(attributes: &'a Attributes, key: &str) -> &'a str {
 
 fn plain(attributes: &Attributes) -> BTreeMap<String, String> {
     let text = |key| Label::from_quoted(value(attributes, key), "").text();
-    attributes.keys().map(|key| (key.clone(), text(key))).collect()
+    attributes.keys().map(|key| (key.to_string(), text(key))).collect()
 }

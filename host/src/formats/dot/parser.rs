@@ -1,5 +1,6 @@
 //! From tokens to nodes and edges, with subgraphs and default attributes resolved.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::mem;
 
@@ -10,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 use super::lexer::{Lexer, Token};
 use super::{Edge, Error, Label, MAX_BYTES, MAX_DEPTH, MAX_ELEMENTS, Position};
 
-pub(super) type Attributes<'a> = BTreeMap<String, Token<'a>>;
+pub(super) type Attributes<'a> = BTreeMap<Cow<'a, str>, Token<'a>>;
 
 /// A graph as the text gives it.
 #[derive(Default)]
@@ -80,12 +81,14 @@ impl<'a> Parser<'a> {
         Ok(mem::replace(&mut self.token, token))
     }
 
+    #[inline]
     fn eat_if(&mut self, found: bool) -> Result<bool, Error> {
         if found { self.advance().map(|_| true) } else { Ok(false) }
     }
 
+    #[inline]
     fn eat(&mut self, sign: &str) -> Result<bool, Error> {
-        self.eat_if(self.token == Token::Sign(sign))
+        self.eat_if(self.token.is_sign(sign))
     }
 
     fn eat_keyword(&mut self, keyword: &str) -> Result<bool, Error> {
@@ -100,8 +103,12 @@ impl<'a> Parser<'a> {
         if self.token.text().is_some() { self.advance() } else { Err(self.expected(what)) }
     }
 
-    fn name(&mut self, what: &str) -> Result<String, Error> {
-        Ok(self.value(what)?.text().unwrap_or_default().to_owned())
+    fn name(&mut self, what: &str) -> Result<Cow<'a, str>, Error> {
+        Ok(match self.value(what)? {
+            Token::Word(text) | Token::Html(text) => text.into(),
+            Token::Quoted(text) => text,
+            Token::Sign(_) | Token::End => Cow::default(),
+        })
     }
 
     /// Checks the limits before `elements` are added and `bytes` are copied.
@@ -132,7 +139,7 @@ impl<'a> Parser<'a> {
         let mut mentioned = Vec::new();
         self.depth += 1;
         while !self.eat("}")? {
-            if self.token == Token::End {
+            if matches!(self.token, Token::End) {
                 return Err(start.error("this `{` is never closed"));
             }
             if !self.eat(";")? {
@@ -164,29 +171,29 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn set_on_graph(&mut self, new: impl IntoIterator<Item = (String, Token<'a>)>) {
+    fn set_on_graph(&mut self, new: impl IntoIterator<Item = (Cow<'a, str>, Token<'a>)>) {
         if self.depth == 1 {
             self.graph.attributes.extend(new);
         }
     }
 
     fn subgraph(&mut self) -> Result<Option<Vec<usize>>, Error> {
-        let found = self.eat_keyword("subgraph")? || self.token == Token::Sign("{");
+        let found = self.eat_keyword("subgraph")? || self.token.is_sign("{");
         found.then(|| self.body()).transpose()
     }
 
     /// The rest of `a:port, b, c`, whose first name has been read.
-    fn nodes(&mut self, mut at: Position, mut name: String) -> Result<Vec<usize>, Error> {
+    fn nodes(&mut self, mut at: Position, mut name: Cow<'a, str>) -> Result<Vec<usize>, Error> {
         let mut nodes = Vec::new();
         loop {
             while self.eat(":")? {
                 self.value("a port")?;
             }
-            nodes.push(match self.graph.nodes.get_index_of(&name) {
+            nodes.push(match self.graph.nodes.get_index_of(&*name) {
                 Some(known) => known,
                 None => {
                     self.reserve(at, 1, size(&self.defaults.node))?;
-                    self.graph.nodes.insert_full(name, (at, self.defaults.node.clone())).0
+                    self.graph.nodes.insert_full(name.into(), (at, self.defaults.node.clone())).0
                 }
             });
             if !self.eat(",")? {
@@ -211,7 +218,7 @@ impl<'a> Parser<'a> {
                 None => self.name("a node").and_then(|name| self.nodes(at, name))?,
             });
         }
-        if self.token == Token::Sign("--") {
+        if self.token.is_sign("--") {
             return Err(self.position.error("an automaton's edges are directed: write `->`"));
         }
         if self.depth > 1 {
