@@ -10,6 +10,9 @@ use crate::automata::{self, Alphabet, Cost, Membership, Run, Statistics, Symbol,
 
 /// How often one word is tried before the system is given up as too flaky.
 const MAX_ATTEMPTS: usize = 1000;
+/// A run ends at an outvoted answer, since the system may then be in any state. But a long word
+/// seldom gets through a noisy line, so after this many such runs in a row they go on.
+const MAX_FALSE_STARTS: usize = 8;
 /// The tree of answers is dropped when it has grown by this much, to bound a long test's memory.
 const MAX_REMEMBERED_BYTES: usize = 256 << 20;
 
@@ -96,8 +99,7 @@ impl<'a> Session<'a> {
         journal.recall(&mut |Entry { input, output }| {
             if let Some(step) = input.map_or(Some(None), |input| at.map(|at| Some((at, input)))) {
                 let output = number(&mut self.outputs, output, self.moore || input.is_some())?;
-                let (node, verdict) = self.memory.observe(step, output);
-                at = matches!(verdict, Verdict::Agreed).then_some(node);
+                at = Some(self.memory.observe(step, output).0);
             }
             Ok(())
         })?;
@@ -181,9 +183,11 @@ impl<'a> Session<'a> {
 
     /// Runs `word` until all of its outputs are settled, and gives its node.
     fn insist(&mut self, word: &[Symbol]) -> Result<Node, Error> {
-        let mut disputed = None;
+        let (mut disputed, mut false_starts) = (None, 0);
         for _ in 0..MAX_ATTEMPTS {
-            let (node, agreed) = self.run(word)?;
+            let dogged = false_starts >= MAX_FALSE_STARTS;
+            let (node, agreed) = self.run(word, dogged)?;
+            false_starts = if agreed && !dogged { 0 } else { false_starts + 1 };
             if std::mem::take(&mut self.memory.revised) {
                 return Err(Error::Revised);
             }
@@ -192,8 +196,10 @@ impl<'a> Session<'a> {
             }
             disputed = self.memory.rivals(node).map(|rivals| (node, rivals)).or(disputed);
         }
-        let (node, rivals) = disputed.expect("only disputes keep a word from settling");
-        Err(self.conflict(node, rivals))
+        Err(disputed.map_or_else(
+            || Error::Other(format!("the answers to {} do not settle", self.describe(word)).into()),
+            |(node, rivals)| self.conflict(node, rivals),
+        ))
     }
 
     /// The node of a word whose outputs are all settled.
@@ -204,15 +210,17 @@ impl<'a> Session<'a> {
             .try_fold(root, |node, &input| self.memory.tree.child(node, input).filter(settled))
     }
 
-    /// Sends `word`, as far as the outputs are the leading ones. Gives the last node reached, and
-    /// whether all agreed.
-    fn run(&mut self, word: &[Symbol]) -> Result<(Node, bool), Error> {
+    /// Sends `word`, as far as the outputs are the leading ones unless it is to be `dogged`. Gives
+    /// the last node reached, and whether its output agreed.
+    fn run(&mut self, word: &[Symbol], dogged: bool) -> Result<(Node, bool), Error> {
         let on_the_way = self.live.0.len() < word.len() && word.starts_with(&self.live.0);
         let mut node = match self.live.1.filter(|_| on_the_way) {
             Some(node) => node,
             None => self.send(None)?,
         };
-        while let (Some(_), Some(&input)) = (self.live.1, word.get(self.live.0.len())) {
+        while let Some(&input) = word.get(self.live.0.len())
+            && (self.live.1.is_some() || dogged && self.memory.is_settled(node))
+        {
             node = self.send(Some((node, input)))?;
         }
         Ok((node, self.live.1.is_some()))
