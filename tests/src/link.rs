@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use object::{Object, ObjectSection, ObjectSymbol, SectionKind};
+use object::SectionKind::{self, Data, ReadOnlyData, ReadOnlyString, Text, UninitializedData};
+use object::{Object, ObjectSection, ObjectSymbol};
 
 use crate::firmware::{Board, cargo, succeed};
 use crate::root;
@@ -14,6 +15,8 @@ use crate::root;
 pub struct Image {
     /// The bytes of code and constants.
     pub flash: u64,
+    /// The bytes of variables.
+    pub ram: u64,
     /// The name of every symbol.
     pub symbols: Vec<String>,
 }
@@ -45,13 +48,14 @@ impl Image {
     pub fn read(path: &Path) -> Self {
         let bytes = std::fs::read(path).expect("the file was written");
         let elf = object::File::parse(&*bytes).expect("it is an ELF file");
-        let in_flash = elf.sections().filter(|section| {
-            use SectionKind::*;
-            matches!(section.kind(), Text | ReadOnlyData | ReadOnlyString | Data)
-        });
+        let size_of = |kinds: &[SectionKind]| {
+            let sections = elf.sections().filter(|section| kinds.contains(&section.kind()));
+            sections.map(|section| section.size()).sum()
+        };
         let defined = elf.symbols().filter(|symbol| !symbol.is_undefined());
         Self {
-            flash: in_flash.map(|section| section.size()).sum(),
+            flash: size_of(&[Text, ReadOnlyData, ReadOnlyString, Data]),
+            ram: size_of(&[Data, UninitializedData]),
             symbols: defined.filter_map(|symbol| Some(symbol.name().ok()?.into())).collect(),
         }
     }

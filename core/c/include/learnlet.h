@@ -162,6 +162,11 @@ typedef struct {
     bool training;
 } learnlet_learned;
 
+// The intervals that `learnlet levels` found, run in place.
+typedef struct {
+    size_t opaque[3];
+} learnlet_levels;
+
 // Clauses or a DNF, run in place.
 typedef struct {
     size_t opaque[19];
@@ -302,6 +307,16 @@ learnlet_status learnlet_detector_restart(learnlet_detector *detector);
 learnlet_status learnlet_detector_learned(const learnlet_detector *detector,
                                           uint8_t view,
                                           learnlet_learned *learned);
+
+// Validates a level set.
+learnlet_status learnlet_levels_load(learnlet_levels *levels,
+                                     const uint32_t *model,
+                                     size_t model_words);
+
+// How far a reading is from the nearest interval: 0 inside, and UINT32_MAX if there is none.
+learnlet_status learnlet_levels_distance(const learnlet_levels *levels,
+                                         int32_t reading,
+                                         uint32_t *distance);
 
 // Validates a model of rules.
 learnlet_status learnlet_rules_load(learnlet_rules *rules,

@@ -7,6 +7,7 @@ mod automata;
 mod boundary;
 mod config;
 mod detector;
+mod levels;
 mod rules;
 mod status;
 

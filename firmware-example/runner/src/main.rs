@@ -40,6 +40,9 @@ fn qemu(machine: &str, elf: &str, serial: &str, arguments: &[String]) -> Command
     let mut qemu = Command::new(if is_riscv { "qemu-system-riscv32" } else { "qemu-system-arm" });
     if is_riscv {
         qemu.args(["-bios", "none"]);
+    } else if machine == "microbit" {
+        // Programs are linked for its 16 KiB. The memory benchmarks use the rest.
+        qemu.args(["-global", "nrf51-soc.sram-size=32768"]);
     }
     let arguments = arguments.iter().map(|word| format!(",arg={}", word.replace(',', ",,")));
     let semihosting =

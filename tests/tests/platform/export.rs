@@ -12,6 +12,7 @@ use learnlet::formats::table::{Options, Table};
 use learnlet_core::automata::weighted::{Representation, Stored};
 use learnlet_core::automata::{Symbol, acceptor::Acceptor, transducer};
 use learnlet_core::boolean::Rules;
+use learnlet_core::density::Region;
 use learnlet_core::density::detector::{BorrowedDetector, Snapshot};
 use learnlet_core::model::{Kind, Model};
 use learnlet_tests::c::{archive, for_host};
@@ -193,7 +194,7 @@ fn judge(model: &Model, rows: &[Vec<u32>]) -> Vec<bool> {
                     .map(|(mut detector, &reading)| detector.push(reading as i32));
                 verdicts.filter(|verdict| verdict.is_alarm()).count() == 0
             }
-            Kind::Levels => unreachable!(),
+            Kind::Levels => Region::from_words(model.body).unwrap().contains(row[0] as i32),
             Kind::Rules => Rules::from_model(model).unwrap().accepts(row),
             Kind::Acceptor => {
                 Acceptor::from_model(model).unwrap().accepts(&word, &mut [0; 64]).unwrap()
@@ -227,9 +228,26 @@ fn renamed(table: &str) -> String {
 #[test]
 #[ignore = "needs the bare-metal targets"]
 fn detectors() {
-    let log = renamed(&example("pump.csv"));
+    let pump = example("pump.csv");
+    let is_complete = |line: &&str| !line.split(',').any(learnlet::formats::table::is_missing);
+    let log = renamed(&(pump.lines().filter(is_complete).collect::<Vec<_>>().join("\n") + "\n"));
     let start = log.lines().take(1200).collect::<Vec<_>>().join("\n");
     Case::learn("watch {}", &start).on_table(&format!("{log}0,1e30,-1e30,2\n")).agrees("detector");
+}
+
+#[test]
+#[ignore = "needs the bare-metal targets"]
+fn level_sets() {
+    let column = |value: fn(u32) -> f64| {
+        (0..2000).map(|row| format!("{:.2}\n", value(row))).collect::<String>()
+    };
+    let two_modes = column(|row| f64::from(row % 2 * 500 + row * 37 % 101) / 100.0);
+    let case = Case::learn("levels {} --mass 0.9 --intervals 2", &two_modes);
+    case.on_table(&column(|row| f64::from(row) / 100.0 - 5.0)).agrees("levels");
+
+    let polygon = ["export", "tests/fixtures/v1/levels-polygon.model", "--format", "c"];
+    let refusal = learnlet().args(polygon).assert().code(2);
+    assert!(String::from_utf8_lossy(&refusal.get_output().stderr).contains("host only"));
 }
 
 #[test]

@@ -5,15 +5,27 @@ use std::fmt;
 use learnlet_core::automata::weighted::{Representation, Stored};
 use learnlet_core::automata::{acceptor, transducer};
 use learnlet_core::boolean::Rules;
-use learnlet_core::model::{self, Error, Kind, Model};
+use learnlet_core::model::{self, Kind, Model};
 use serde::Serialize;
 
 use super::names::{identifiers, remark};
 use crate::automata::Alphabet;
 use crate::detector::{Monitor, Units};
 use crate::formats::boolean::NamedRules;
+use crate::formats::density::{Levels, Set};
 use crate::formats::model::ModelFile;
 use crate::formats::{self, detector};
+
+/// Why a model cannot go to a device.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The model is not sound.
+    #[error(transparent)]
+    Model(#[from] model::Error),
+    /// The core cannot run it.
+    #[error("a polygon or an ellipsoid runs on a host only; learn intervals of one column instead")]
+    HostOnly,
+}
 
 /// What a model takes on a 32-bit device, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -76,7 +88,13 @@ impl Export {
         let mut export = Self { kind, words, notes, groups, units, ram_bytes: 0 };
         match kind {
             Kind::Detector => export.add_detector(&detector::from_model(stored)?),
-            Kind::Levels => return Err(Error::Malformed),
+            Kind::Levels => {
+                let Levels { columns, set, .. } = Levels::from_model(stored)?;
+                let (Set::Intervals(_, units), [name]) = (set.shape, &columns[..]) else {
+                    return Err(Error::HostOnly);
+                };
+                export.add_channels(vec![(name, units)]);
+            }
             Kind::Rules => {
                 let bits = Rules::from_model(&model)?.bits();
                 export.add_sizes([("ROW_WORDS", bits.div_ceil(32), "the words of a row")]);

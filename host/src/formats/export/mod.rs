@@ -8,5 +8,5 @@ mod device;
 mod names;
 mod rust;
 
-pub use device::{Export, Footprint};
+pub use device::{Error, Export, Footprint};
 pub use names::Name;
