@@ -17,6 +17,9 @@ pub struct Interval {
 }
 
 impl Interval {
+    /// Every reading.
+    pub const ALL: Self = Self { low: i32::MIN, high: i32::MAX };
+
     /// The interval that holds one reading.
     pub const fn point(reading: i32) -> Self {
         Self { low: reading, high: reading }
@@ -30,6 +33,7 @@ impl Interval {
 
     /// The interval with each end moved outwards, as far as readings go.
     #[must_use]
+    #[inline(never)]
     pub const fn widened(self, below: u32, above: u32) -> Self {
         Self {
             low: self.low.saturating_sub_unsigned(below),
@@ -46,7 +50,11 @@ impl Interval {
     /// How far the reading is from the interval; zero inside.
     #[inline]
     pub fn distance(self, reading: i32) -> u32 {
-        reading.abs_diff(self.nearest(reading))
+        if reading < self.low {
+            Self { low: reading, high: self.low }.width()
+        } else {
+            Self { low: self.high.min(reading), high: reading }.width()
+        }
     }
 
     /// The point of the interval that is nearest to the reading.
@@ -102,7 +110,11 @@ impl<'a> Region<'a> {
     #[inline]
     pub fn contains(self, reading: i32) -> bool {
         // No early exit: which interval holds a reading is as good as random to a branch predictor.
-        self.0.iter().fold(false, |inside, interval| inside | interval.contains(reading))
+        self.0
+            .iter()
+            .map(|interval| u32::from(interval.contains(reading)))
+            .fold(0, u32::wrapping_add)
+            != 0
     }
 
     /// How far the reading is from the nearest interval: zero inside, `u32::MAX` if there is none.

@@ -1,5 +1,6 @@
 //! A bounded summary of a stream of readings, which needs no range in advance and can forget.
 
+use core::cell::Cell;
 use core::mem;
 
 use bytemuck::{Pod, Zeroable};
@@ -58,15 +59,16 @@ impl<'a> Sketch<'a> {
     }
 
     /// Adds a reading with a weight above zero.
+    #[inline(never)]
     pub fn insert(&mut self, reading: i32, mass: u32) {
-        let place = self.slots.partition_point(|bin| (bin.mass != 0) & (bin.span.high < reading));
+        let place = self.slots.partition_point(|bin| bin.mass != 0 && bin.span.high < reading);
         match self.slots.get_mut(place..) {
             Some([bin, ..]) if bin.mass != 0 && bin.span.low <= reading => {
                 bin.mass = bin.mass.saturating_add(mass);
             }
             Some(later) if mass != 0 => {
-                let mut carried = Bin { span: Interval::point(reading), mass };
-                later.iter_mut().for_each(|bin| mem::swap(bin, &mut carried));
+                let newcomer = Bin { span: Interval::point(reading), mass };
+                later.iter_mut().fold(newcomer, |carried, bin| mem::replace(bin, carried));
                 if self.slots.last().is_some_and(|spare| spare.mass != 0) {
                     self.merge_narrowest();
                 }
@@ -80,40 +82,36 @@ impl<'a> Sketch<'a> {
     /// Each bin also loses an eighth of its width at either end, or a wide one would outlive the
     /// readings that stretched it. Readings that still come win the ground back.
     pub fn fade(&mut self, least: u32) {
-        for place in (0..self.slots.len()).rev() {
-            let Some(Bin { span, mass }) = self.slots.get_mut(place) else { continue };
+        for Bin { span, mass } in self.slots.iter_mut() {
             let eighth = (span.width() / 8).cast_signed();
-            *span = Interval {
-                low: span.low.wrapping_add(eighth),
-                high: span.high.wrapping_sub(eighth),
-            };
-            let was_used = *mass != 0;
-            *mass /= 2;
-            if was_used && *mass < least.max(1) {
-                self.remove(place);
-            }
+            (span.low, span.high) = (span.low.wrapping_add(eighth), span.high.wrapping_sub(eighth));
+            *mass = if *mass / 2 < least { 0 } else { *mass / 2 };
         }
+        self.close_up(0);
     }
 
     fn merge_narrowest(&mut self) {
-        let union =
-            |left: &Bin, right: &Bin| Interval { low: left.span.low, high: right.span.high };
         let (mut place, mut narrowest) = (0, u32::MAX);
         for (left, [a, b]) in self.slots.array_windows().enumerate() {
-            if union(a, b).width() < narrowest {
-                (place, narrowest) = (left, union(a, b).width());
+            let union = Interval { low: a.span.low, high: b.span.high };
+            if union.width() < narrowest {
+                (place, narrowest) = (left, union.width());
             }
         }
         if let Some([left, right, ..]) = self.slots.get_mut(place..) {
-            *right = Bin { span: union(left, right), mass: left.mass.saturating_add(right.mass) };
+            right.span.low = left.span.low;
+            right.mass = right.mass.saturating_add(mem::take(&mut left.mass));
         }
-        self.remove(place);
+        self.close_up(place);
     }
 
-    fn remove(&mut self, place: usize) {
-        let mut carried = Bin::UNUSED;
-        let later = self.slots.get_mut(place..).unwrap_or_default();
-        later.iter_mut().rev().for_each(|bin| mem::swap(bin, &mut carried));
+    /// Moves the unused bins from `place` on to the end.
+    #[inline(never)]
+    fn close_up(&mut self, place: usize) {
+        let slots =
+            Cell::from_mut(self.slots.get_mut(place..).unwrap_or_default()).as_slice_of_cells();
+        let used = slots.iter().map(Cell::take).filter(|bin| bin.mass != 0);
+        used.zip(slots).for_each(|(bin, slot)| slot.set(bin));
     }
 }
 

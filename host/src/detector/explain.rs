@@ -79,10 +79,11 @@ impl Normal {
 /// Prints the region.
 impl fmt::Display for Normal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let intervals = self.region.iter().format_with(", ", |[low, high], f| match low == high {
-            true => f(low),
-            false => f(&format_args!("{low} to {high}")),
-        });
+        let intervals =
+            self.region.iter().format_with(" or ", |[low, high], f| match low == high {
+                true => f(low),
+                false => f(&format_args!("{low} to {high}")),
+            });
         if self.region.is_empty() { f.write_str("nothing yet") } else { write!(f, "{intervals}") }
     }
 }
@@ -141,13 +142,13 @@ impl fmt::Display for Alarm<'_> {
             write!(f, " {observed}")?;
         }
         let place = match normal.region[..] {
-            [[low, _], ..] if *observed < low => "below",
-            [.., [_, high]] if *observed > high => "above",
-            // An alarm that has begun goes on a little way into the margin.
-            [_] => "still at the edge of",
-            _ => "between",
+            [[low, _], ..] if *observed < low => "is low",
+            [.., [_, high]] if *observed > high => "is high",
+            // An alarm that has begun may last a little way into the margin.
+            [_] => "is still at the edge",
+            _ => "is between modes",
         };
-        write!(f, " {place} {normal}")?;
+        write!(f, " {place}, expected {normal}")?;
         let mut others = self.reasons.iter().filter(|&&view| view != normal.view).peekable();
         match others.peek() {
             Some(_) => write!(f, " (also {})", others.format(", ")),

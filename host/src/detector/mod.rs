@@ -14,7 +14,7 @@
 //! assert!(monitor.push(&[2.9]).raised);
 //!
 //! let alarm = monitor.channels()[0].alarm().unwrap();
-//! assert!(alarm.to_string().starts_with("volts = 2.9: value below 3.28"));
+//! assert!(alarm.to_string().starts_with("volts = 2.9: value is low, expected 3.28"));
 //! # Ok::<(), learnlet::detector::Error>(())
 //! ```
 

@@ -8,7 +8,7 @@ use super::{Config, Views};
 /// An alarm is reported again within the hold-off when it has grown this much: fourfold.
 const GROWTH: Octaves = Octaves(512);
 /// Growth counts from this severity at least, since any alarm starts from next to nothing.
-const SLIGHT: Octaves = Octaves(-1280);
+const SLIGHT: Octaves = Octaves(-1536);
 
 /// The detector's judgement of one reading.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,70 +33,91 @@ impl Verdict {
     }
 }
 
-/// What the views made of one reading.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Findings {
-    /// The views that are outside their level sets.
-    pub unfamiliar: Views,
-    /// Those of them that are also outside their margins.
-    pub abnormal: Views,
-    pub worst: Views,
-    pub severity: Octaves,
-}
-
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Alarm {
-    /// The readings that are left of the hold-off.
-    quiet: u32,
-    reported_severity: i16,
-    severity: i16,
+    /// The views that the current reading has found inside their level sets, those outside,
+    pub familiar: Views,
+    pub unfamiliar: Views,
+    /// and those of them that are outside their margins too.
+    abnormal: Views,
+    /// The views whose excursion from their level set has alarmed,
+    pub away: Views,
+    /// and those of them that have been reported.
+    reported: Views,
     reasons: Views,
     worst: Views,
-    /// The views whose excursion from their level set has alarmed.
-    pub away: Views,
-    /// Those of them that have been reported.
-    reported: Views,
+    /// Abnormal judged readings in a row. It saturates.
+    streak: u8,
+    severity: i16,
+    reported_severity: i16,
+    /// The readings that are left of the hold-off.
+    quiet: u32,
 }
 
 impl Alarm {
-    /// Lets one reading's time pass.
+    /// Lets the time of some readings pass.
     #[inline]
-    pub fn tick(&mut self) {
-        self.quiet = self.quiet.saturating_sub(1);
+    pub fn wait(&mut self, readings: u16) {
+        self.quiet = self.quiet.saturating_sub(readings.into());
     }
 
-    /// The latest verdict, which stands for the readings that decimation passes over.
-    pub fn standing(&self) -> Verdict {
-        Verdict { reasons: self.reasons, raised: false, worst: self.worst, severity: self.severity }
+    /// Whether the latest judged reading was normal.
+    #[inline]
+    pub fn is_calm(&self) -> bool {
+        self.abnormal.is_empty()
     }
 
-    /// `confirmed` says that debounce has passed. In `training`, nothing alarms.
+    /// Forgets the findings on the previous reading.
     #[inline]
-    pub fn judge(
-        &mut self,
-        findings: Findings,
-        confirmed: bool,
-        training: bool,
-        config: &Config,
-    ) -> Verdict {
-        let reasons = if confirmed { findings.abnormal } else { Views::empty() };
-        self.away = self.away & findings.unfamiliar | reasons;
-        self.reported &= findings.unfamiliar;
-        self.reasons = if training { Views::empty() } else { reasons };
-        (self.worst, self.severity) = (findings.worst, findings.severity.0 as i16);
+    pub fn begin(&mut self) {
+        (self.familiar, self.unfamiliar, self.abnormal) = Default::default();
+        (self.reasons, self.worst, self.severity) = (Views::empty(), Views::empty(), 0);
+    }
 
-        let raised = !self.reasons.is_empty()
-            && match self.quiet {
-                0 => !self.reported.contains(reasons),
-                _ => {
-                    findings.severity >= Octaves(self.reported_severity.into()).max(SLIGHT) + GROWTH
-                }
-            };
+    /// Notes that a view is outside its margins.
+    pub fn add(&mut self, view: Views, severity: Octaves) {
+        if self.abnormal.is_empty() || severity.0 > self.severity.into() {
+            (self.worst, self.severity) = (view, severity.0 as i16);
+        }
+        self.abnormal |= view;
+    }
+
+    /// Draws the conclusion from the findings, and returns whether to report it.
+    #[inline]
+    pub fn conclude(&mut self, training: bool, config: &Config) -> bool {
+        self.away &= self.unfamiliar;
+        self.reported &= self.unfamiliar;
+        if self.abnormal.is_empty() {
+            self.streak = 0;
+            return false;
+        }
+        self.streak = self.streak.saturating_add(1);
+        if self.streak < config.debounce {
+            return false;
+        }
+        self.away |= self.abnormal;
+        if training {
+            return false;
+        }
+        self.reasons = self.abnormal;
+
+        let fresh = self.reasons - self.reported;
+        let grown = Octaves(self.severity.into())
+            >= Octaves(self.reported_severity.into()).max(SLIGHT) + GROWTH;
+        // Drift begins only once, so no hold-off may swallow it.
+        let raised =
+            if self.quiet == 0 { !fresh.is_empty() } else { grown || fresh.contains(Views::DRIFT) };
         if raised {
             (self.quiet, self.reported_severity) = (config.hold_off, self.severity);
-            self.reported |= reasons;
+            self.reported |= self.reasons;
         }
-        Verdict { raised, ..self.standing() }
+        raised
+    }
+
+    /// The latest verdict. It also stands for the readings that decimation passes over.
+    #[inline]
+    pub fn verdict(&self, raised: bool) -> Verdict {
+        Verdict { reasons: self.reasons, raised, worst: self.worst, severity: self.severity }
     }
 }

@@ -1,12 +1,16 @@
 //! The detector itself, over storage that it borrows: judging, and what a caller can ask of it.
 
-use super::alarm::Findings;
+use core::mem;
+
 use super::filters::Filters;
 use super::octaves::Octaves;
 use super::state::State;
 use super::track::Track;
 use super::{Learning, Snapshot, Verdict, Views};
 use crate::density::Bin;
+
+/// Every region is refitted after this many steps, news or not: margins shrink and memory fades.
+const REFIT_PERIOD: u16 = 256;
 
 /// A detector in memory that its caller owns. [`Detector`](super::Detector) is this with the
 /// memory built in; use this one when the size is chosen at run time.
@@ -35,82 +39,123 @@ pub struct BorrowedDetector<'a> {
 
 impl BorrowedDetector<'_> {
     /// Judges a reading and learns from it, in bounded time.
+    #[inline(always)]
     pub fn push(&mut self, reading: i32) -> Verdict {
-        let (training, learners) = (self.state.is_training(), self.state.learners());
-        let judged = self.state.skip == 0;
-        self.state.skip =
-            if judged { self.state.config.decimation } else { self.state.skip }.saturating_sub(1);
-        self.state.alarm.tick();
-        if self.state.paused == 0 {
-            self.state.readings = self.state.readings.saturating_add(1);
-        }
-        if training && self.train(reading) {
-            return Verdict::default();
-        }
-        // Learning goes first, so that the regions read out afterwards are those that judged.
-        if judged {
-            self.learn(learners, training);
-        }
-        if let Some(filters) = &mut self.filters {
-            // With nothing being learned, a fault must not linger in the long mean once it is over.
-            let in_fault = self.state.alarm.away.intersects(Views::VALUE | Views::MEAN);
-            filters.push(reading, training, learners.is_empty() && in_fault);
-        }
-        if !judged {
-            return self.state.alarm.standing();
-        }
+        let Self { state, filters, tracks, bins, choices } = self;
+        let is_calm = filters.as_deref_mut().is_none_or(|filters| filters.push(reading))
+            && tracks.first().is_some_and(|value| value.is_familiar(reading));
+        state.pace.waited = state.pace.waited.wrapping_add(1);
+        let raised = state.pace.waited
+            >= if is_calm { state.pace.patience } else { state.config.decimation }
+            && {
+                // Borrowing anew lets the compiler keep `self` in registers on the usual path.
+                let filters = filters.as_deref_mut();
+                BorrowedDetector { state, filters, tracks, bins, choices }.attend(reading, is_calm)
+            };
+        state.alarm.verdict(raised)
+    }
 
-        let findings = self.examine(reading, learners);
-        let State { streak, alarm, config, .. } = self.state;
-        *streak = if findings.abnormal.is_empty() { 0 } else { streak.saturating_add(1) };
-        alarm.judge(findings, *streak >= config.debounce, training, config)
+    /// Judges the views, and takes a step of learning. Returns whether to raise an alarm.
+    #[inline(never)]
+    fn attend(&mut self, reading: i32, is_calm: bool) -> bool {
+        let waited = self.catch_up_on_time();
+        let is_due =
+            self.state.pace.is_step_due(if self.state.config.decimation > 1 { 1 } else { waited });
+        if is_due && self.state.pace.steps.is_multiple_of(REFIT_PERIOD) {
+            self.state.stale |= self.state.learners;
+        }
+        let is_busy = self.state.in_training != 0 && self.train(reading, is_due);
+        let mut raised = false;
+        if !is_busy {
+            raised = self.judge(reading, is_calm);
+            // Learning waits for a report, so that the regions read out with it are those that judged.
+            if (is_due || self.state.stage != 0) && !raised {
+                self.step();
+            }
+        }
+        let state = &mut *self.state;
+        state
+            .pace
+            .plan(is_busy || state.stage != 0 || !state.alarm.is_calm(), state.config.decimation);
+        raised
+    }
+
+    /// Accounts for the readings that got no attention, and returns their number.
+    #[inline]
+    fn catch_up_on_time(&mut self) -> u16 {
+        let waited = mem::take(&mut self.state.pace.waited);
+        if self.state.paused == 0 {
+            self.state.readings = self.state.readings.saturating_add(waited.into());
+        }
+        self.state.alarm.wait(waited);
+        if let Some(filters) = &mut self.filters {
+            filters.settle(waited);
+        }
+        waited
     }
 
     #[inline]
-    fn examine(&mut self, reading: i32, learners: Views) -> Findings {
-        let mut findings = Findings::default();
+    fn judge(&mut self, reading: i32, is_calm: bool) -> bool {
+        let state = &mut *self.state;
+        // In a calm, the drift and the RMS are looked at only in their turn: they move slowly.
+        let turn =
+            self.tracks.get(usize::from(state.turn)).map_or(Views::empty(), |track| track.view);
+        let mut wanted = if is_calm { state.alarm.unfamiliar | turn } else { Views::all() };
+        state.alarm.begin();
         let filters = self.filters.as_deref().filter(|filters| filters.is_settled());
         for track in self.tracks.iter_mut() {
-            let value = match filters {
-                _ if track.view == Views::VALUE => reading,
-                Some(filters) => filters.show(track.view),
-                None => break,
-            };
-            if !track.is_familiar_with(value) {
-                findings.add(track, learners, self.state);
+            if wanted.intersects(track.view) {
+                state.examine(track, reading, filters);
+                wanted -= track.view;
+                if wanted.is_empty() {
+                    break;
+                }
             }
         }
-        findings
+        let raised = state.alarm.conclude(state.in_training != 0, &state.config);
+        if let Some(filters) = &mut self.filters {
+            // With nothing being learned, a fault must not linger in the long mean once it is over.
+            filters
+                .hold_long(state.learners.is_empty() && state.alarm.away.intersects(Views::MEAN));
+        }
+        raised
     }
 
     /// Stops learning for the moment, as during maintenance. Alarms go on; training waits.
     pub fn pause(&mut self) {
+        self.catch_up_on_time();
         self.state.paused = 1;
+        self.state.choose_learners();
     }
 
     /// Ends a [`pause`](Self::pause).
     pub fn resume(&mut self) {
+        self.catch_up_on_time();
         self.state.paused = 0;
+        self.state.choose_learners();
     }
 
     /// Freezes or thaws what happens after training. The margins follow with the next refit.
     pub fn set_learning(&mut self, learning: Learning) {
         if self.state.config.learning != learning {
             (self.state.config.learning, self.state.stale) = (learning, Views::all());
+            self.state.choose_learners();
         }
     }
 
     /// Ends training now.
     pub fn finish_training(&mut self) {
-        if self.state.is_training() {
-            (self.state.config.training, self.state.stale) = (self.state.readings, Views::all());
-        }
+        self.catch_up_on_time();
+        let state = &mut *self.state;
+        state.config.training = state.config.training.min(state.readings);
+        state.end_training();
     }
 
     /// Marks a break in the signal, such as a reboot. All that was learned stays. For three short
     /// time constants only the value is judged, while the short statistics settle.
     pub fn restart(&mut self) {
-        (self.state.alarm, self.state.streak) = (bytemuck::Zeroable::zeroed(), 0);
+        self.catch_up_on_time();
+        self.state.alarm = bytemuck::Zeroable::zeroed();
         if let Some(filters) = &mut self.filters {
             filters.restart();
         }
@@ -123,21 +168,28 @@ impl BorrowedDetector<'_> {
     }
 }
 
-impl Findings {
-    #[cold]
+impl State {
     #[inline(never)]
-    fn add(&mut self, track: &mut Track, learners: Views, state: &State) {
-        self.unfamiliar |= track.view;
-        if learners.contains(track.view) {
+    fn examine(&mut self, track: &mut Track, reading: i32, filters: Option<&Filters>) {
+        track.latest = match filters {
+            _ if track.view == Views::VALUE => reading,
+            Some(filters) => filters.show(track.view),
+            None => return,
+        };
+        if track.is_familiar(track.latest) {
+            self.alarm.familiar |= track.view;
+            return;
+        }
+        let view = track.view;
+        self.alarm.unfamiliar |= view;
+        if self.learners.intersects(view) {
             track.note_news();
         }
-        let excess = track.excess(state.alarm.away.contains(track.view));
-        if excess > 0 && state.config.views.contains(track.view) {
-            let severity = Octaves::of(excess) - Octaves(track.yardstick.into());
-            if self.abnormal.is_empty() || severity > self.severity {
-                (self.worst, self.severity) = (track.view, severity);
+        if track.intervals > 0 && self.config.views.intersects(view) {
+            let excess = track.excess(self.alarm.away.intersects(view));
+            if excess > 0 {
+                self.alarm.add(view, Octaves::of(excess) - Octaves(track.yardstick.into()));
             }
-            self.abnormal |= track.view;
         }
     }
 }

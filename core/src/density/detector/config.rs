@@ -118,4 +118,8 @@ impl Learning {
     pub const ON: Self = Self(0);
     /// It learns nothing after training. Its margins are wider, since they must hold for good.
     pub const FROZEN: Self = Self(1);
+
+    pub(super) const fn is_frozen(self) -> bool {
+        self.0 != Self::ON.0
+    }
 }

@@ -1,5 +1,7 @@
 //! The running statistics that every view but the value is read from.
 
+use core::mem;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::octaves::Octaves;
@@ -8,10 +10,10 @@ use crate::density::Interval;
 
 /// The longest time constant, as a power of two.
 const MAX_TIME_LOG2: u8 = 24;
-/// Wander is measured over about 2 to this power readings.
-const WANDER_TIME_LOG2: u8 = 12;
+/// Wander is measured over about 2 to this power samples.
+const WANDER_TIME_LOG2: u8 = 10;
 /// Fine values stay within ±2^29, so that a difference of two, plus a remainder, fits in 32 bits.
-const GUARD_BITS: u8 = 2;
+const FINE_LIMIT: u32 = 1 << 29;
 
 /// An exponential mean that carries its rounding error forward, so that it has no dead band.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -22,9 +24,10 @@ struct Mean {
 }
 
 impl Mean {
+    /// Takes in an input, given as its `deviation` from the mean.
     #[inline]
-    fn push(&mut self, input: i32, time_log2: u8) {
-        let owed = self.remainder.wrapping_add(input.wrapping_sub(self.value));
+    fn push(&mut self, deviation: i32, time_log2: u8) {
+        let owed = self.remainder.wrapping_add(deviation);
         let step = owed.wrapping_shr(time_log2.into());
         self.value = self.value.wrapping_add(step);
         self.remainder = owed.wrapping_sub(step.wrapping_shl(time_log2.into()));
@@ -37,12 +40,18 @@ impl Mean {
 struct MeanSquare([u32; 2]);
 
 impl MeanSquare {
+    #[inline(never)]
     fn push(&mut self, input: i32, time_log2: u8) {
-        let (mean, input): (i64, _) = (bytemuck::must_cast(self.0), i64::from(input));
-        let step = (input * input).wrapping_sub(mean) >> (time_log2 % 32);
-        self.0 = bytemuck::must_cast(mean.wrapping_add(step));
+        // Fine units nearly always allow the short product, which spares a Cortex-M0 a call.
+        let size = input.unsigned_abs();
+        let square =
+            if size >> 16 == 0 { (size * size).into() } else { i64::from(size) * i64::from(size) };
+        let mean: i64 = bytemuck::must_cast(self.0);
+        self.0 =
+            bytemuck::must_cast(mean.wrapping_add(square.wrapping_sub(mean) >> (time_log2 % 32)));
     }
 
+    #[inline(never)]
     fn root(self) -> Octaves {
         let [low, high] = self.0;
         let (top, dropped) = if high == 0 { (low, 0) } else { (high << 4 | low >> 28, 28) };
@@ -63,102 +72,164 @@ pub struct FineUnit {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Filters {
-    /// Readings are clamped to this, so that a glitch weighs no more than a normal extreme.
-    pub clamp: Interval,
-    origin: i32,
-    /// The latest reading, in fine units.
-    latest: i32,
-    short: Mean,
-    long: Mean,
-    about_short: MeanSquare,
-    about_long: MeanSquare,
-    about_latest: MeanSquare,
-    dwell: i32,
-    /// The number of readings until the short statistics mean something again.
-    settling: u32,
     shift: u8,
     short_log2: u8,
-    /// It grows with the readings, so that a young long mean is about the mean of all there is.
+    /// It grows with the age, so that a young long mean is about the mean of all there is.
     long_log2: u8,
-    wander_log2: u8,
+    age_log2: u8,
+    /// While this is not zero, the long mean stands still.
+    holds_long: u32,
+    /// Readings are clamped to this, so that a glitch weighs no more than a normal extreme.
+    clamp: Interval,
+    origin: i32,
+    /// The last two readings, in fine units.
+    latest: i32,
+    previous: i32,
+    short: Mean,
+    long: Mean,
+    dwell: i32,
+    /// Counts down to one while the short statistics settle. Zero before the filters start.
+    settling: u32,
+    /// The hulls of the mean, the dwell and the residual.
+    watched: [Interval; 3],
+    about_short: MeanSquare,
+    about_previous: MeanSquare,
+    about_long: MeanSquare,
 }
 
 impl Filters {
-    pub const ZERO: Self = bytemuck::must_cast([0u8; size_of::<Self>()]);
+    pub const NEW: Self =
+        Self { watched: [Interval::ALL; 3], ..bytemuck::must_cast([0u8; size_of::<Self>()]) };
 
-    /// Centres the fine unit on the first level set, and leaves the signal room to grow.
-    pub fn start(&mut self, median: i32, config: &Config) {
-        let width_log2 = Octaves::of(self.clamp.width()).0 >> 8;
-        self.shift = (18 - width_log2).clamp(0, 10) as u8;
-        self.origin = median;
-        self.short_log2 = config.short_log2.min(MAX_TIME_LOG2);
-        self.restart();
+    /// The first time, centres the fine unit on a level set, with room for the signal to grow.
+    /// Returns whether it is the first time.
+    pub fn start(&mut self, median: i32, width: Octaves, config: &Config) -> bool {
+        let is_first = self.settling == 0;
+        if is_first {
+            self.shift = (14 - (width.0 >> 8)).clamp(0, 8) as u8;
+            self.origin = median;
+            self.short_log2 = config.short_log2.min(MAX_TIME_LOG2);
+            self.settling = self.settling_time();
+        }
+        is_first
+    }
+
+    pub fn clamp(&self) -> Interval {
+        self.clamp
+    }
+
+    /// Clamps readings to this from now on, or to as much of it as fine units reach.
+    pub fn set_clamp(&mut self, wanted: Interval) {
+        let reach = FINE_LIMIT.wrapping_shr(self.shift.into());
+        let reach = Interval::point(self.origin).widened(reach, reach);
+        self.clamp = Interval { low: reach.nearest(wanted.low), high: reach.nearest(wanted.high) };
     }
 
     /// Forgets the recent past. The long mean stays: a new one would be too noisy to judge.
     pub fn restart(&mut self) {
         self.dwell = 0;
-        self.settling = 3u32.wrapping_shl(self.short_log2.into());
+        if self.settling != 0 {
+            self.settling = self.settling_time();
+        }
     }
 
+    fn settling_time(&self) -> u32 {
+        3u32.wrapping_shl(self.short_log2.into())
+    }
+
+    /// Lets the time of some readings pass.
+    #[inline]
+    pub fn settle(&mut self, readings: u16) {
+        if self.settling > 1 {
+            self.settling = self.settling.saturating_sub(readings.into()).max(1);
+        }
+    }
+
+    /// Whether the filters have started, and the short statistics have settled since.
     pub fn is_settled(&self) -> bool {
-        self.settling == 0
+        self.settling == 1
     }
 
     pub fn unit(&self) -> FineUnit {
-        FineUnit {
-            origin: self.origin,
-            gain_log2: self.shift.wrapping_sub(GUARD_BITS).cast_signed(),
-        }
+        FineUnit { origin: self.origin, gain_log2: self.shift.cast_signed() }
     }
 
     /// How much further the signal strays from its long mean than independent readings with the
     /// same steps would: the root of the von Neumann ratio, inverted. Zero for white noise.
     pub fn wander(&self) -> Octaves {
-        self.about_long.root() - self.about_latest.root() + Octaves::whole(1).times(8)
+        self.about_long.root() - self.about_previous.root() + Octaves::whole(1).times(8)
     }
 
-    /// Lengthens the time constants that have seen enough readings for that.
-    pub fn age(&mut self, readings: u32, config: &Config) {
-        let age_log2 = (Octaves::of(readings).0 >> 8) as u8;
-        self.long_log2 = age_log2.min(config.long_log2).min(MAX_TIME_LOG2);
-        self.wander_log2 = age_log2.min(WANDER_TIME_LOG2);
-    }
-
-    /// Takes in a reading. Wander is measured only in `training`; the long mean can be held.
+    /// Stops the long mean, or lets it go on.
     #[inline]
-    pub fn push(&mut self, reading: i32, training: bool, hold_long: bool) {
-        let limit = i32::MAX.wrapping_shr(self.shift.into());
-        let offset = self.clamp.nearest(reading).saturating_sub(self.origin);
-        let fine = offset.min(limit).max(!limit).wrapping_shl(self.shift.into()) >> GUARD_BITS;
-        let residual = fine.wrapping_sub(self.long.value);
-        if training {
-            self.about_long.push(residual, self.wander_log2);
-            self.about_latest.push(fine.wrapping_sub(self.latest), self.wander_log2);
-        }
-        self.latest = fine;
-        self.about_short.push(fine.wrapping_sub(self.short.value), self.short_log2);
-        self.short.push(fine, self.short_log2);
-        if !hold_long {
-            self.long.push(fine, self.long_log2);
-        }
-        self.settling = self.settling.saturating_sub(1);
-
-        // A reading on the long mean counts for neither side, or a constant would dwell for ever.
-        let side = residual.signum();
-        let crossed = self.dwell.wrapping_mul(side) < 0;
-        self.dwell = if crossed { 0 } else { self.dwell }.saturating_add(side);
+    pub fn hold_long(&mut self, holds: bool) {
+        self.holds_long = holds.into();
     }
 
-    /// The value of one view. The RMS is within 7% of the true root.
+    /// Makes [`push`](Self::push) look out for this view leaving this hull.
+    #[inline(never)]
+    pub fn watch(&mut self, view: Views, hull: Interval) {
+        match view {
+            Views::MEAN => self.watched[0] = hull,
+            Views::DWELL => self.watched[1] = hull,
+            Views::RESIDUAL => self.watched[2] = hull,
+            _ => {}
+        }
+    }
+
+    /// Lengthens the long mean as the `readings` of training allow, and samples the wander.
+    pub fn train(&mut self, readings: u32, config: &Config) {
+        if readings.wrapping_shr(self.age_log2.into()) > 1 {
+            self.age_log2 = self.age_log2.wrapping_add(1);
+            self.long_log2 = self.age_log2.min(config.long_log2).min(MAX_TIME_LOG2);
+        }
+        let time_log2 = self.age_log2.min(WANDER_TIME_LOG2);
+        self.about_long.push(self.latest.wrapping_sub(self.long.value), time_log2);
+        self.about_previous.push(self.latest.wrapping_sub(self.previous), time_log2);
+    }
+
+    /// Takes in a reading. Returns whether the views that move fast are all within their hulls.
+    #[inline(never)]
+    pub fn push(&mut self, reading: i32) -> bool {
+        let fine =
+            self.clamp.nearest(reading).wrapping_sub(self.origin).wrapping_shl(self.shift.into());
+        self.previous = mem::replace(&mut self.latest, fine);
+        let deviation = fine.wrapping_sub(self.short.value);
+        self.short.push(deviation, self.short_log2);
+        self.about_short.push(deviation, self.short_log2);
+
+        let residual = self.latest.wrapping_sub(self.long.value);
+        if self.holds_long == 0 {
+            self.long.push(residual, self.long_log2);
+        }
+        // A reading on the long mean is on neither side, or a constant would dwell for ever.
+        let side = residual >> 31 | 1;
+        self.dwell = match residual {
+            0 => 0,
+            _ if self.dwell ^ side < 0 => side,
+            _ => self.dwell.wrapping_add(side),
+        };
+        let [mean, dwell, residual] = &self.watched;
+        residual.contains(self.residual())
+            && dwell.contains(self.dwell)
+            && mean.contains(self.short.value)
+    }
+
+    #[inline]
+    fn residual(&self) -> i32 {
+        self.latest.wrapping_sub(self.long.value)
+    }
+
+    /// The value of a view. The RMS is within 7% of the true root.
     #[inline]
     pub fn show(&self, view: Views) -> i32 {
-        match view {
-            Views::MEAN => self.short.value,
-            Views::DRIFT => self.long.value,
-            Views::RMS => self.about_short.root().power().cast_signed(),
-            Views::DWELL => self.dwell,
-            _ => self.latest.wrapping_sub(self.long.value),
+        // Single bits are tested one by one: a `match` would compile to a slow count of zeros.
+        match () {
+            () if view.intersects(Views::MEAN) => self.short.value,
+            () if view.intersects(Views::DRIFT) => self.long.value,
+            () if view.intersects(Views::RMS) => self.about_short.root().power().cast_signed(),
+            () if view.intersects(Views::DWELL) => self.dwell,
+            () => self.residual(),
         }
     }
 }

@@ -15,6 +15,7 @@ pub const DEFAULT_BINS: usize = 16;
 /// The parameters only size the memory: every detector runs the code of [`BorrowedDetector`].
 /// `FILTERS` is 1, or 0 to save their room when the value is the only view.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Detector<
     const VIEWS: usize = MAX_VIEWS,
     const BINS: usize = DEFAULT_BINS,
@@ -44,7 +45,7 @@ impl<const VIEWS: usize, const BINS: usize, const FILTERS: usize> Detector<VIEWS
         let state = State::new(config, Self::ROOM);
         let mut tracks = [Track::new(Views::empty()); VIEWS];
         state.lay_tracks(&mut tracks);
-        let (filters, bins) = ([Filters::ZERO; FILTERS], [[Bin::UNUSED; BINS]; VIEWS]);
+        let (filters, bins) = ([Filters::NEW; FILTERS], [[Bin::UNUSED; BINS]; VIEWS]);
         Self { state, filters, tracks, bins, choices: [0; BINS] }
     }
 
@@ -57,13 +58,13 @@ impl<const VIEWS: usize, const BINS: usize, const FILTERS: usize> Detector<VIEWS
     /// The way to pause, freeze or restart the detector.
     #[inline]
     pub fn control(&mut self) -> BorrowedDetector<'_> {
-        let shape = self.state.shape;
+        let has_filters = self.state.shape.filters() > 0;
         BorrowedDetector {
             state: &mut self.state,
-            filters: self.filters.first_mut().filter(|_| shape.filters() > 0),
-            tracks: self.tracks.get_mut(..shape.views()).unwrap_or_default(),
+            filters: self.filters.first_mut().filter(|_| has_filters),
+            tracks: &mut self.tracks,
             bins: self.bins.as_flattened_mut(),
-            choices: self.choices.get_mut(..shape.bins()).unwrap_or_default(),
+            choices: &mut self.choices,
         }
     }
 
@@ -75,17 +76,18 @@ impl<const VIEWS: usize, const BINS: usize, const FILTERS: usize> Detector<VIEWS
             filters: self.filters.first().filter(|_| shape.filters() > 0),
             tracks: self.tracks.get(..shape.views()).unwrap_or_default(),
             bins: self.bins.as_flattened(),
-            choices: self.choices.get(..shape.bins()).unwrap_or_default(),
+            choices: &self.choices,
         }
     }
 
-    /// Goes on from a saved detector, with its settings. If that has more views or bins than there
-    /// is room for, nothing changes.
+    /// Goes on from a saved detector, with its settings. That must have the same number of bins and
+    /// no more views than there is room for, or nothing changes.
     pub fn restore(&mut self, saved: &Snapshot) -> Result<(), Error> {
-        if saved.shape().views() > VIEWS || saved.shape().bins() > BINS {
+        if saved.shape().views() > VIEWS || saved.shape().bins() != BINS {
             return Err(Error::NoRoom);
         }
         self.state.shape = saved.shape();
+        self.tracks.iter_mut().for_each(|track| *track = Track::new(Views::empty()));
         self.control().copy_from(saved);
         Ok(())
     }

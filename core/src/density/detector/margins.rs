@@ -10,71 +10,85 @@
 use super::Views;
 use super::octaves::Octaves;
 
-/// The fence of a learning view that has seen as many readings as false alarms are rare.
+/// The constants hold after this many readings, and for one false alarm in as many.
+const USUAL: Octaves = Octaves::whole(10);
+/// The fence of a view that goes on learning: 0.09 of its width.
 const LEARNING_FENCE: Octaves = Octaves(-896);
-/// The fence of the long mean, which has had few independent values in any training.
-const DRIFT_FENCE: Octaves = Octaves(-128);
-/// The limit for white noise, after 1,024 readings and for one false alarm in 1,024.
+/// The limit for white noise: 0.42 of the width.
 const STEADY_LIMIT: Octaves = Octaves(-320);
-/// The most that wander raises that limit to, unless training is far too short.
+/// Wander raises that limit by its own cube, times this.
+const WANDER_GAIN: Octaves = Octaves(128);
+/// The most that wander raises that limit to, unless training is far too short: 0.6 of the width.
 const WANDERING_LIMIT: Octaves = Octaves(-192);
+/// The fence and the least limit of the long mean, which has few independent values in any training.
+const DRIFT_FENCE: Octaves = Octaves(-128);
+const DRIFT_LIMIT: Octaves = Octaves(-64);
 
-/// What a view's margins depend on, all as logarithms.
+/// What a view's margins depend on.
 #[derive(Clone, Copy)]
 pub(super) struct Evidence {
-    /// The number of readings in the sketch.
+    /// The number of readings that the level set comes from.
     pub readings: Octaves,
     /// One over the false-alarm rate.
     pub rarity: Octaves,
-    /// See [`Filters::wander`](super::filters::Filters::wander).
-    pub wander: Octaves,
     /// What training has added, because too many of its readings would have alarmed.
     pub caution: Octaves,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Margins {
-    pub fence: Octaves,
-    pub limit: Octaves,
-    /// The distance that scores one half. The longer a set has held, the more it means to leave it.
-    pub yardstick: Octaves,
+    pub view: Views,
+    pub frozen: bool,
 }
 
 impl Evidence {
-    pub fn margins(self, view: Views, frozen: bool) -> Margins {
-        // Doublings of the learning fence, the limit and the yardstick. Views with a long upper
-        // tail of their own get more room.
-        let (fence, limit, yardstick) = match view {
-            Views::MEAN => (1, 0, 0),
-            Views::DRIFT => (0, 1, 0),
-            Views::RMS => (2, 1, 1),
-            Views::DWELL => (0, 2, 1),
-            _ => (0, 0, 0),
+    pub fn fence(&self) -> Octaves {
+        let share = if self.view == Views::DRIFT {
+            DRIFT_FENCE
+        } else if self.frozen {
+            self.steady() - Octaves::whole(1)
+        } else {
+            let share = (LEARNING_FENCE + self.shortfall().times(8)).min(Octaves::whole(-2));
+            share + self.doubled_for(Views::MEAN | Views::RMS) + self.doubled_for(Views::RMS)
         };
-        let readings = self.readings - Octaves::whole(10);
-        let rarity = self.rarity - Octaves::whole(10);
-        let shortfall = rarity - readings;
+        share + self.caution
+    }
 
-        let steady = STEADY_LIMIT + rarity.times(3) - readings.times(5);
-        let wandering = steady + Octaves::whole(1) + self.wander.times(64);
-        // A short stretch of a wandering signal may be a trend, which goes on.
-        let at_most =
-            (WANDERING_LIMIT - readings.times(8)).max(shortfall.times(24) - Octaves::whole(1));
-        let lasting =
-            wandering.min(at_most).max(steady) + Octaves::whole(limit + i32::from(!frozen));
-
-        let fence = match view {
-            Views::DRIFT => DRIFT_FENCE,
-            _ if frozen => steady + Octaves::whole(limit - 1),
-            _ => {
-                (LEARNING_FENCE + shortfall.times(8)).min(Octaves::whole(-2))
-                    + Octaves::whole(fence)
-            }
-        };
-        Margins {
-            fence: fence + self.caution,
-            limit: lasting + self.caution,
-            yardstick: Octaves::whole(yardstick) - (readings - Octaves::whole(1)).times(8),
+    /// See [`Filters::wander`](super::filters::Filters::wander).
+    pub fn limit(&self, wander: Octaves) -> Octaves {
+        let mut at_most = WANDERING_LIMIT - (self.readings - USUAL).times(8);
+        if self.frozen {
+            // A short stretch of a wandering signal may be a trend, which a frozen view cannot follow.
+            at_most = at_most.max(self.shortfall().times(24) - Octaves::whole(1));
         }
+        let share = if self.view == Views::DRIFT && !self.frozen {
+            at_most.max(DRIFT_LIMIT - Octaves::whole(1))
+        } else {
+            let steady = self.steady();
+            (steady + WANDER_GAIN + wander.times(48)).min(at_most + self.room()).max(steady)
+        };
+        share + Octaves::whole((!self.frozen).into()) + self.caution
+    }
+
+    /// The distance that scores one half. The longer a set has held, the more it means to leave it.
+    pub fn yardstick(&self) -> Octaves {
+        self.doubled_for(Views::RMS | Views::DWELL)
+            - (self.readings - USUAL - Octaves::whole(1)).times(8)
+    }
+
+    /// The limit if the signal is white noise.
+    fn steady(&self) -> Octaves {
+        STEADY_LIMIT + (self.rarity - USUAL).times(3) - (self.readings - USUAL).times(5)
+            + self.room()
+    }
+
+    /// Views with a long tail of their own get more room.
+    fn room(&self) -> Octaves {
+        self.doubled_for(Views::DRIFT | Views::RMS | Views::DWELL)
+    }
+
+    /// How many times rarer false alarms must be than one in all the readings so far.
+    fn shortfall(&self) -> Octaves {
+        self.rarity - self.readings
+    }
+
+    fn doubled_for(&self, views: Views) -> Octaves {
+        Octaves::whole(views.intersects(self.view).into())
     }
 }

@@ -26,10 +26,12 @@ mod fixed;
 mod learning;
 mod margins;
 mod octaves;
+mod pace;
 mod refit;
 mod state;
 mod stored;
 mod track;
+mod training;
 
 pub use alarm::Verdict;
 pub use borrowed::BorrowedDetector;

@@ -18,6 +18,7 @@ impl Octaves {
     }
 
     /// The logarithm of `number`; zero counts as one.
+    #[inline(never)]
     pub fn of(number: u32) -> Self {
         let number = number.max(1);
         let zeros = number.leading_zeros();
@@ -26,6 +27,7 @@ impl Octaves {
     }
 
     /// The number with this logarithm, rounded down; it saturates.
+    #[inline(never)]
     pub fn power(self) -> u32 {
         let mantissa = (self.0.cast_unsigned() << 23) | 1 << 31;
         match self.0 >> 8 {
@@ -36,6 +38,7 @@ impl Octaves {
     }
 
     /// This share of a width, rounded down.
+    #[inline(never)]
     pub fn of_width(self, width: u32) -> u32 {
         if width == 0 { 0 } else { (self + Self::of(width)).power() }
     }

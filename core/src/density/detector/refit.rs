@@ -6,22 +6,22 @@
 //! - A gap in a tail costs a little for each doubling of the distance from the median. The measure
 //!   is logarithmic, so a heavy tail is followed and a lone glitch is not.
 //! - A gap in the body is free, unless it is wide enough to part two modes.
-//! - Each interval costs a few readings, and no gap costs much more than that. So a cluster that
-//!   the false-alarm rate cannot afford to leave out is covered, however far away it is.
+//! - Each interval costs a few readings, and no gap costs much more than that. So a cluster of
+//!   more readings is covered, however far away it is.
+
+use core::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::octaves::Octaves;
-use super::track::{MAX_INTERVALS, Track};
+use super::track::{MAX_INTERVALS, READING, Track};
 use crate::density::scan::{self, Choice, Lane, Trace};
-use crate::density::{Bin, Interval};
+use crate::density::{Bin, Interval, Region};
 
-/// The least price of an interval: three readings do not make a mode.
-const OPENING: u32 = 50;
-/// A cluster may be left out if it holds less than one part in this many of the false-alarm rate.
-const BUDGET_PARTS: u32 = 8;
-/// The price of a doubling in a tail, in 32nds of an interval's.
-const DOUBLING: i32 = 12;
+/// The price of an interval, against 16 for a reading: three readings do not make a mode.
+const OPENING: i32 = 50;
+/// The price of a doubling in a tail.
+const DOUBLING: i32 = 10;
 /// The body leaves out one part in this many of the mass at either end.
 const TAIL_PARTS: u32 = 64;
 /// A gap parts two modes if it is wider than one part in this many of the body.
@@ -30,102 +30,145 @@ const HOLE_PARTS: u32 = 5;
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Refit {
+    /// Once the scan is over, the same memory holds the level set, from right to left.
     lanes: [Lane<i32>; MAX_INTERVALS],
+    /// Where all but the tails lie.
     pub body: Interval,
     pub median: i32,
-    pub mass: u32,
-    opening: i32,
+    /// The number of readings that the bins stand for.
+    pub readings: Octaves,
+    /// The number of intervals that the scan found.
+    found: u32,
 }
 
 impl Refit {
-    /// Takes the measure of the bins. `rarity` is one over the false-alarm rate.
-    pub fn begin(&mut self, bins: &[Bin], rarity: Octaves) {
-        self.lanes = [Lane::EMPTY; MAX_INTERVALS];
-        let mass = bins.iter().fold(0, |sum: u32, bin| sum.wrapping_add(bin.mass));
+    /// Takes the measure of a sketch, and returns its number of readings, if it has any.
+    pub fn begin(&mut self, slots: &[Bin]) -> Option<Octaves> {
+        let mass = slots.iter().fold(0, |sum: u32, bin| sum.wrapping_add(bin.mass));
         let (tail, mut before) = (mass / TAIL_PARTS, 0);
-        for &Bin { span, mass: own } in bins {
-            if before <= tail {
-                self.body.low = span.low;
+        for &Bin { span, mass: own } in slots {
+            if before >= mass - tail {
+                break;
             }
             if before <= mass / 2 {
                 self.median = span.low.wrapping_add_unsigned(span.width() / 2);
+                if before <= tail {
+                    self.body.low = span.low;
+                }
             }
-            if before < mass - tail {
-                self.body.high = span.high;
-            }
+            self.body.high = span.high;
             before = before.wrapping_add(own);
         }
-        let affordable = (Octaves::of(mass / BUDGET_PARTS) - rarity).power();
-        self.opening = affordable.saturating_add(OPENING).min(mass / 4).cast_signed();
-        self.mass = mass;
+        self.lanes.iter_mut().for_each(|lane| *lane = Lane::EMPTY);
+        self.readings = Octaves::of(mass / READING);
+        (mass > 0).then_some(self.readings)
     }
 
-    /// Scans one bin. Returns the lanes' choices, two bits each, the last lane's lowest.
-    pub fn advance(&mut self, previous: Option<&Bin>, bin: &Bin, intervals: usize) -> u8 {
-        let price = previous.map_or(0, |previous| self.price(previous.span.high, bin.span.low));
-        // Every bin pays for an interval, and gets that back if it only carries one on.
-        let gap = self.opening.wrapping_sub(price);
-        let cell = bin.mass.cast_signed().wrapping_sub(self.opening);
-        let mut choices = 0;
-        let lanes = self.lanes.get_mut(..intervals).unwrap_or_default();
-        scan::advance(lanes, gap, cell, |choice| choices = choices << 2 | choice.to_bits());
-        choices
+    /// Scans some bins, and notes for each the lanes' choices: two bits each, the first lane's
+    /// lowest. Returns whether bins may be left.
+    #[inline(never)]
+    pub fn advance(
+        &mut self,
+        slots: &[Bin],
+        choices: &mut [u8],
+        places: Range<usize>,
+        intervals: usize,
+    ) -> bool {
+        for place in places {
+            let (Some(bin @ Bin { mass: 1.., .. }), Some(choices)) =
+                (slots.get(place), choices.get_mut(place))
+            else {
+                return false;
+            };
+            let previous = slots.get(place.wrapping_sub(1));
+            let price = previous
+                .map_or(0, |previous| self.price(previous.span.high, bin.span.low, intervals > 1));
+            // Every bin pays for an interval, and gets that back if it only carries one on.
+            let gap = OPENING - price;
+            let cell = bin.mass.cast_signed().wrapping_sub(OPENING);
+            let lanes = self.lanes.get_mut(..intervals).unwrap_or_default();
+            let mut packed = 0;
+            scan::advance(lanes, gap, cell, |choice| packed = packed >> 2 | choice.to_bits() << 6);
+            *choices = packed >> (8usize.wrapping_sub(2 * intervals) % 8);
+        }
+        true
     }
 
-    fn price(&self, from: i32, to: i32) -> i32 {
+    #[inline(never)]
+    fn price(&self, from: i32, to: i32, may_part: bool) -> i32 {
         let width = Interval { low: from, high: to }.width();
         if self.body.contains(from) && self.body.contains(to) {
-            if width <= u32::MAX / HOLE_PARTS && width * HOLE_PARTS <= self.body.width() {
+            if !may_part
+                || width <= u32::MAX / HOLE_PARTS && width * HOLE_PARTS <= self.body.width()
+            {
                 return 0;
             }
         } else {
             let distance = |edge: i32| Octaves::of(edge.abs_diff(self.median)).0;
-            let share = (distance(to).abs_diff(distance(from)).cast_signed() * DOUBLING) >> 5;
-            if share <= 256 {
-                return share.wrapping_mul(self.opening) >> 8;
+            let price = (distance(to).abs_diff(distance(from)).cast_signed() * DOUBLING) >> 8;
+            if price <= OPENING {
+                return price;
             }
         }
         // When intervals run short, the widest gaps stay open.
-        self.opening.wrapping_add(1 + (Octaves::of(width).0 >> 8))
+        OPENING + 1 + (Octaves::of(width).0 >> 8)
     }
 
-    /// Puts the level set in the track's fences, as yet without margins.
-    pub fn finish(bins: &[Bin], choices: &[u8], intervals: usize, track: &mut Track) {
-        let mut trace = Trace::new(intervals);
-        track.intervals = 0;
-        for (bin, &choices) in bins.iter().zip(choices).rev() {
-            let place = |lane: usize| 2 * intervals.wrapping_sub(lane + 1) as u32;
-            let choice_of = |lane| Choice::from_bits(choices.wrapping_shr(place(lane)));
+    /// Finds the level set in the choices.
+    #[inline(never)]
+    pub fn trace(&mut self, slots: &[Bin], choices: &[u8], intervals: usize) {
+        let set: &mut [Interval; MAX_INTERVALS] = bytemuck::must_cast_mut(&mut self.lanes);
+        let (mut trace, mut found) = (Trace::new(intervals), 0);
+        for place in (0..slots.len().min(choices.len())).rev() {
+            let (Some(bin @ Bin { mass: 1.., .. }), Some(&choices)) =
+                (slots.get(place), choices.get(place))
+            else {
+                continue;
+            };
+            let choice_of = |lane: usize| Choice::from_bits(choices >> (2 * lane % 8));
             let Some(covered) = trace.back(choice_of) else { continue };
+            let interval = &mut set[found % MAX_INTERVALS];
             if covered.last {
-                let [a, b, c, _] = track.fences;
-                track.fences = [bin.span, a, b, c];
-                track.intervals += 1;
+                interval.high = bin.span.high;
             }
-            track.fences[0].low = bin.span.low;
+            interval.low = bin.span.low;
+            found += usize::from(covered.first);
         }
+        self.found = found as u32;
     }
 
-    /// Widens each interval by a `share` of its width, or of `least` if that is more. Returns the
-    /// hull of the intervals that meet the body, which leaves out a cluster of glitches.
-    pub fn widen(&self, track: &mut Track, share: Octaves, least: u32) -> Interval {
-        let (mut around_body, mut room_below) = (self.body, u32::MAX);
-        let mut rest = track.fences.get_mut(..track.intervals.into()).unwrap_or_default();
-        track.hull.low = rest.first().map_or(0, |first| first.low);
-        while let [interval, later @ ..] = rest {
-            let meets_body = interval.low <= self.body.high && self.body.low <= interval.high;
+    /// Puts the level set in the track, each interval widened by a `share` of its width, or of
+    /// `least` if that is more.
+    pub fn fence(&self, track: &mut Track, share: Octaves, least: u32) {
+        let set: &[Interval; MAX_INTERVALS] = bytemuck::must_cast_ref(&self.lanes);
+        let mut rest = set.get(..self.found as usize).unwrap_or_default();
+        let (Some(lowest), Some(highest)) = (rest.last(), rest.first()) else { return };
+        (track.hull, track.intervals) =
+            (Interval { low: lowest.low, high: highest.high }, rest.len() as u8);
+
+        let mut room_below = u32::MAX;
+        for fence in &mut track.fences {
+            let Some(interval) = rest.split_off_last() else { break };
             let margin = share.of_width(interval.width().max(least));
             // The middle quarter of a gap always stays abnormal.
-            let gap = |next: &Interval| next.low.abs_diff(interval.high) / 8 * 3;
-            let room_above = later.first().map_or(u32::MAX, gap);
-            track.hull.high = interval.high;
-            *interval = interval.widened(margin.min(room_below), margin.min(room_above));
-            if meets_body {
-                around_body.low = around_body.low.min(interval.low);
-                around_body.high = around_body.high.max(interval.high);
-            }
-            (rest, room_below) = (later, room_above);
+            let gap = |next: &Interval| Interval { low: interval.high, high: next.low }.width();
+            let room_above = rest.last().map_or(u32::MAX, |next| gap(next) / 8 * 3);
+            *fence = interval.widened(margin.min(room_below), margin.min(room_above));
+            room_below = room_above;
         }
-        around_body
+    }
+
+    /// The hull of the intervals that meet the body, which leaves out a cluster of glitches.
+    pub fn around_body(&self, region: Region) -> Interval {
+        let mut hull = self.body;
+        for interval in region.intervals() {
+            if interval.contains(self.body.low) {
+                hull.low = interval.low;
+            }
+            if interval.contains(self.body.high) {
+                hull.high = interval.high;
+            }
+        }
+        hull
     }
 }

@@ -4,9 +4,10 @@ use bytemuck::{Pod, Zeroable};
 
 use super::alarm::Alarm;
 use super::filters::Filters;
+use super::pace::Pace;
 use super::refit::Refit;
 use super::track::Track;
-use super::{Config, Learning, Views};
+use super::{Config, Views};
 use crate::density::Bin;
 
 /// The number of views that there are.
@@ -69,29 +70,32 @@ impl Shape {
     }
 }
 
+/// Small fields come first: a Cortex-M0 reaches a byte in one instruction only within 32 of them.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct State {
     pub shape: Shape,
-    /// Judged readings. It wraps, and only paces the work.
-    pub clock: u16,
-    pub config: Config,
-    /// Readings that were not paused over. It saturates.
-    pub readings: u32,
-    pub alarm: Alarm,
-    /// See [`Evidence::caution`](super::margins::Evidence::caution); in 2^-22 octaves.
-    pub caution: u32,
-    /// The readings that decimation has still to pass over.
-    pub skip: u16,
-    /// Abnormal judged readings in a row. It saturates.
-    pub streak: u8,
     pub paused: u8,
+    /// Not zero until the end of training has been dealt with.
+    pub in_training: u8,
+    /// The views that learn from the next reading.
+    pub learners: Views,
+    /// The views whose regions are out of date.
+    pub stale: Views,
     /// The track whose turn it is to learn, and how far that has got.
     pub turn: u8,
     pub stage: u8,
-    /// The views whose regions are out of date.
-    pub stale: Views,
-    pub reserved: u8,
+    /// See [`Evidence::caution`](super::margins::Evidence::caution); in quarters of an octave.
+    pub caution: u16,
+    /// The weight of a lone reading far from the value's level set.
+    pub stray_weight: u16,
+    pub alarm: Alarm,
+    pub pace: Pace,
+    pub config: Config,
+    /// Readings that were not paused over. It saturates.
+    pub readings: u32,
+    /// The reading at which `caution` last changed.
+    pub cautioned_at: u32,
     pub refit: Refit,
 }
 
@@ -105,7 +109,10 @@ impl State {
         config.views =
             config.views.intersection(Views::from_bits_retain(others).union(Views::VALUE));
         let shape = Shape { views: others.count_ones() as u8 + 1, bins: room.bins };
-        Self { shape, config, ..bytemuck::must_cast([0u8; size_of::<Self>()]) }
+        let mut state =
+            Self { shape, config, in_training: 1, ..bytemuck::must_cast([0u8; size_of::<Self>()]) };
+        state.choose_learners();
+        state
     }
 
     /// Sets up a track for each view. The value has one even if it may not fire.
@@ -117,23 +124,39 @@ impl State {
         }
     }
 
-    #[inline]
-    pub fn is_training(&self) -> bool {
-        self.readings < self.config.training
-    }
-
-    #[inline]
-    pub fn is_frozen(&self) -> bool {
-        self.config.learning != Learning::ON
-    }
-
-    /// The views that learn from the next reading.
-    #[inline]
-    pub fn learners(&self) -> Views {
-        match (self.paused != 0, self.is_training(), self.is_frozen()) {
-            (false, true, _) => Views::all(),
-            (false, false, false) => Views::all().difference(Views::DRIFT),
-            _ => Views::empty(),
+    /// Brings every region up to date with what training has shown, once.
+    pub fn end_training(&mut self) {
+        if self.in_training != 0 {
+            (self.in_training, self.stale) = (0, Views::all());
+            self.choose_learners();
         }
+    }
+
+    /// The readings so far, with those that are not yet accounted for.
+    pub fn readings(&self) -> u32 {
+        self.readings.saturating_add(if self.paused == 0 { self.pace.waited.into() } else { 0 })
+    }
+
+    #[inline]
+    pub const fn is_frozen(&self) -> bool {
+        self.config.learning.is_frozen()
+    }
+
+    /// Whether training is past its first half.
+    pub const fn is_mature(&self) -> bool {
+        self.readings > self.config.training / 2
+    }
+
+    #[inline(never)]
+    pub const fn choose_learners(&mut self) {
+        // The long mean is no baseline until it has forgotten how it started.
+        let has_baseline =
+            self.is_mature() || self.readings.wrapping_shr(self.config.long_log2 as u32) > 1;
+        self.learners = match self.in_training != 0 {
+            _ if self.paused != 0 => Views::empty(),
+            true if has_baseline => Views::all(),
+            false if self.is_frozen() => Views::empty(),
+            _ => Views::all().difference(Views::DRIFT),
+        };
     }
 }

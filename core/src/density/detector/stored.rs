@@ -30,7 +30,7 @@ pub struct Snapshot<'a> {
 pub struct Learned<'a> {
     /// Exactly one view.
     pub view: Views,
-    /// Its value at the latest judged reading.
+    /// Its value when it was last judged in full, as it is at every reading in alarm.
     pub latest: i32,
     /// An alarm starts when the view leaves this. Empty while the view has learned nothing.
     pub region: Region<'a>,
@@ -94,22 +94,22 @@ impl<'a> Snapshot<'a> {
 
     /// The number of readings so far, but for those during a pause. It stops at `u32::MAX`.
     pub fn readings(&self) -> u32 {
-        self.state.readings
+        self.state.readings()
     }
 
     /// Whether the next reading is still part of training.
     pub fn is_training(&self) -> bool {
-        self.state.is_training()
+        self.state.readings() < self.state.config.training
     }
 
     /// The unit of the means, the RMS and the residual.
     pub fn fine_unit(&self) -> FineUnit {
-        self.filters.unwrap_or(&Filters::ZERO).unit()
+        self.filters.unwrap_or(&Filters::NEW).unit()
     }
 
     /// What each view has learned, the value first.
     pub fn views(&self) -> impl Iterator<Item = Learned<'a>> + use<'a> {
-        self.tracks.iter().map(|track| Learned {
+        self.tracks.iter().filter(|track| !track.view.is_empty()).map(|track| Learned {
             view: track.view,
             latest: track.latest,
             region: track.region(),
@@ -129,9 +129,12 @@ impl<'a> BorrowedDetector<'a> {
     pub fn create(memory: &'a mut [u32], config: Config, room: Shape) -> Result<Self, Error> {
         let state = State::new(config, room);
         memory.fill(0);
-        let detector = Self::split(memory, state.shape).ok_or(Error::NoRoom)?;
+        let mut detector = Self::split(memory, state.shape).ok_or(Error::NoRoom)?;
         *detector.state = state;
         state.lay_tracks(detector.tracks);
+        if let Some(filters) = &mut detector.filters {
+            **filters = Filters::NEW;
+        }
         Ok(detector)
     }
 

@@ -1,18 +1,14 @@
 //! What the detector knows about one view.
 
-use core::mem;
-
 use bytemuck::{Pod, Zeroable};
 
 use super::Views;
-use crate::density::{Interval, Region, Sketch};
+use crate::density::{Interval, Region};
 
 /// The largest number of intervals in the value's region. Every other view has one.
 pub const MAX_INTERVALS: usize = 4;
 /// The mass of one reading in a sketch. It leaves room for fractions of a reading.
 pub(super) const READING: u32 = 16;
-/// After training, a value far from the level set weighs this little: a fault may recur.
-const SUSPECT: u32 = 4;
 
 const NO_NEWS: Interval = Interval { low: i32::MAX, high: i32::MIN };
 
@@ -21,9 +17,7 @@ const NO_NEWS: Interval = Interval { low: i32::MAX, high: i32::MIN };
 pub(super) struct Track {
     /// The hull of the level set. Beyond it, a value is news.
     pub hull: Interval,
-    /// The view's latest value.
-    pub latest: i32,
-    /// Exactly one view.
+    /// One view, or none in a track that is not used.
     pub view: Views,
     /// How many of the `fences` are in use. With none, nothing is judged.
     pub intervals: u8,
@@ -31,15 +25,24 @@ pub(super) struct Track {
     pub yardstick: i16,
     /// An alarm lasts while the view is further than this from the hull.
     pub limit: u32,
-    /// The lowest and the highest news since the last turn to learn.
+    /// The view's value when it was last judged.
+    pub latest: i32,
+    /// The lowest and the highest news that has yet to be learned.
     news: Interval,
     /// The level set with its margins. An alarm starts when the view leaves it.
     pub fences: [Interval; MAX_INTERVALS],
 }
 
 impl Track {
+    /// A track for which everything is news.
     pub const fn new(view: Views) -> Self {
-        Self { view, news: NO_NEWS, ..bytemuck::must_cast([0u8; size_of::<Self>()]) }
+        let hull = Interval::point(i32::MIN);
+        Self { hull, view, news: NO_NEWS, ..bytemuck::must_cast([0u8; size_of::<Self>()]) }
+    }
+
+    #[inline]
+    pub fn max_intervals(&self) -> usize {
+        if self.view == Views::VALUE { MAX_INTERVALS } else { 1 }
     }
 
     #[inline]
@@ -47,43 +50,57 @@ impl Track {
         Region(self.fences.get(..self.intervals.into()).unwrap_or_default())
     }
 
-    /// Takes the view's next value. Returns whether it is neither news nor abnormal, as nearly all are.
+    /// Whether a value is neither news nor abnormal.
     #[inline]
-    pub fn is_familiar_with(&mut self, value: i32) -> bool {
-        self.latest = value;
-        self.hull.contains(value) && (self.intervals == 1 || self.region().contains(value))
+    pub fn is_familiar(&self, value: i32) -> bool {
+        self.hull.contains(value) && (self.intervals <= 1 || self.region().contains(value))
     }
 
     /// Keeps the latest value for the next turn to learn.
+    #[inline]
     pub fn note_news(&mut self) {
         self.news.low = self.news.low.min(self.latest);
         self.news.high = self.news.high.max(self.latest);
     }
 
     /// How abnormal the latest value is. `away` says that this excursion has alarmed already.
+    #[inline]
     pub fn excess(&self, away: bool) -> u32 {
-        match self.hull.distance(self.latest) {
-            _ if self.intervals == 0 => 0,
-            beyond @ 1.. if away => beyond.saturating_sub(self.limit),
-            _ => self.region().distance(self.latest),
+        if away && !self.hull.contains(self.latest) {
+            self.hull.distance(self.latest).saturating_sub(self.limit)
+        } else {
+            self.region().distance(self.latest)
         }
     }
 
-    /// Adds the extremes of the news to the sketch, and returns whether there was any.
-    pub fn learn_news(&mut self, sketch: &mut Sketch, training: bool) -> bool {
-        let Interval { low, high } = mem::replace(&mut self.news, NO_NEWS);
-        let wary = !training && self.view == Views::VALUE;
-        let mut learn = |value| {
-            // News within the hull lies between two modes.
-            let near = (1..=self.hull.width() / 4).contains(&self.hull.distance(value));
-            sketch.insert(value, if wary && !near { SUSPECT } else { READING });
+    /// If a value lies in an outer margin, moves the hull out to it and the fence along. That is
+    /// about what a refit would do, for much less. Returns whether it did.
+    pub fn stretch_to(&mut self, value: i32) -> bool {
+        let fences = self.fences.get_mut(..self.intervals.into()).unwrap_or_default();
+        let (edge, fence) = match fences {
+            [lowest, ..] if lowest.low <= value && value < self.hull.low => {
+                (&mut self.hull.low, &mut lowest.low)
+            }
+            [.., highest] if self.hull.high < value && value <= highest.high => {
+                (&mut self.hull.high, &mut highest.high)
+            }
+            _ => return false,
         };
-        if low <= high {
-            learn(low);
+        *fence = fence.saturating_add(value.wrapping_sub(*edge));
+        *edge = value;
+        true
+    }
+
+    /// Takes the lowest of the news and then the highest, each with its weight: that of a reading if
+    /// it is near the level set, else `far_weight`.
+    pub fn take_news(&mut self, far_weight: u32) -> Option<(i32, u32)> {
+        let Interval { low, high } = self.news;
+        if low > high {
+            return None;
         }
-        if low < high {
-            learn(high);
-        }
-        low <= high
+        self.news = if low < high { Interval::point(high) } else { NO_NEWS };
+        // News within the hull lies between two modes.
+        let is_near = self.hull.distance(low).wrapping_sub(1) < self.hull.width() / 4;
+        Some((low, if is_near { READING } else { far_weight }))
     }
 }

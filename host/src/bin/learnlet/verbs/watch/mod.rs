@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
-use itertools::Itertools;
 use learnlet::Progress;
 use learnlet::detector::Monitor;
 use learnlet::formats::detector::{self, Feed, Timeline};
@@ -113,7 +112,10 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     args.plot.write(|| Ok(timeline.unwrap_or_default().to_svg(&monitor)?))?;
     if let (Some(path), Some(values)) = (&args.readings, values) {
         let units = monitor.channels()[0].label().units;
-        file::replace(path, values.iter().map(|&value| units.reading(value)).join("\n") + "\n")?;
+        let line = |value: f64| {
+            if value.is_nan() { "\n".into() } else { format!("{}\n", units.reading(value)) }
+        };
+        file::replace(path, values.into_iter().map(line).collect::<String>())?;
     }
     let summary = Summary::new(&monitor, &feed, output.counts());
     Ok(output.finish(&summary, console)?)
@@ -143,7 +145,7 @@ impl Watch<'_> {
                         kept.len() < MAX_READINGS,
                         "--readings takes at most {MAX_READINGS} rows"
                     );
-                    kept.extend(values.iter().filter(|value| !value.is_nan()));
+                    kept.extend(values);
                 }
                 let time = || self.feed.time(&row);
                 self.output.row(self.feed.rows(), judgement, time, &self.monitor)?;

@@ -61,7 +61,7 @@ impl Output {
     ) -> io::Result<()> {
         self.counts.rows_in_alarm += u64::from(alarm);
         if self.form == Form::Scores {
-            self.out.write_all(row.to_string().as_bytes())?;
+            self.out.write_all(itoa::Buffer::new().format(row).as_bytes())?;
             match score {
                 0.0 => self.out.write_all(b",0,0,0\n")?,
                 _ => writeln!(self.out, ",{score},{},{}", u8::from(alarm), u8::from(raised))?,
