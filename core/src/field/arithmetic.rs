@@ -124,7 +124,7 @@ pub trait Field: Copy {
     /// The places and values of the scalars that are not zero, in order.
     #[inline(always)]
     fn support(self, vector: &[u32]) -> impl Iterator<Item = (usize, u32)> {
-        let (mut words, mut place, mut rest) = (vector.iter().enumerate(), 0, 0_u32);
+        let (mut words, mut place, mut rest) = ((0..usize::MAX).zip(vector), 0, 0_u32);
         iter::from_fn(move || {
             if rest == 0 {
                 (place, rest) = words.find(|word| *word.1 != 0).map(|(at, &word)| (at, word))?;

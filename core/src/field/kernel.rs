@@ -147,7 +147,7 @@ pub fn eliminate(
     let prime = field.prime();
     let delay = !field.is_binary() && prime.has_headroom(pivots.len());
     coordinates.fill(0);
-    for (index, &pivot) in pivots.iter().enumerate() {
+    for (index, &pivot) in (0..usize::MAX).zip(pivots) {
         let multiple = field.reduce(field.entry(vector, pivot as usize));
         if multiple == 0 {
             continue;

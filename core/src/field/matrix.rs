@@ -144,7 +144,7 @@ impl<F: Field, S: Storage<u32>> Matrix<F, S> {
             return Err(Error::Shape);
         }
         let mut product = Matrix::zeros(self.field, words, self.rows, right.columns())?;
-        for (index, row) in self.view().iter().enumerate() {
+        for (index, row) in (0..usize::MAX).zip(self.view().iter()) {
             self.field.transform(row, right, product.row_mut(index));
         }
         Ok(product)
@@ -160,7 +160,7 @@ impl<F: Field, S: Storage<u32>> Matrix<F, S> {
         let columns = self.columns.checked_mul(right.columns()).ok_or(Full)?;
         let mut product = Matrix::zeros(self.field, words, rows, columns)?;
         let pairs = self.view().iter().flat_map(|a| right.iter().map(move |b| (a, b)));
-        for (index, (a, b)) in pairs.enumerate() {
+        for (index, (a, b)) in (0..usize::MAX).zip(pairs) {
             self.field.kronecker(a, b, right.columns(), product.row_mut(index));
         }
         Ok(product)

@@ -84,11 +84,12 @@ impl<F: Field, S: Storage<u32>> Layer<F, S> {
     /// The first arrival whose weight in `column` does not follow from those of the states, which
     /// are written to `basis`.
     pub(super) fn surprise(&self, column: &[u32], basis: &mut [u32]) -> Option<usize> {
-        for (state, record) in self.records().enumerate() {
+        for (state, record) in (0..usize::MAX).zip(self.records()) {
             self.field().set_entry(basis, state, self.field().entry(column, record.arrival));
         }
-        let rows = ARRIVALS..self.inverse_row();
-        rows.into_iter().position(|row| self.residual(row, column, basis) != 0)
+        let residual =
+            |arrival: usize| self.residual(arrival.wrapping_add(ARRIVALS), column, basis);
+        (0..self.arrivals()).find(|&arrival| residual(arrival) != 0)
     }
 
     /// Makes sure that the table has room for more states and arrivals.

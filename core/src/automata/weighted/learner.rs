@@ -87,7 +87,7 @@ where
             runner.read(read);
             let layer = hypothesis.layer(hypothesis.shape.layer_after(middle)).ok_or(Full)?;
             let mut sum = 0;
-            for (state, record) in layer.records().enumerate() {
+            for (state, record) in (0..usize::MAX).zip(layer.records()) {
                 let factor = field.entry(runner.state(), state);
                 if factor != 0 {
                     sum = field.add(sum, field.mul(factor, asker.ask(record.prefix, None, rest)?));
@@ -138,7 +138,7 @@ where
             let middle = || symbol.into_iter().chain([input]);
             let records =
                 next.and_then(|next| hypothesis.layer(next)).into_iter().flat_map(Layer::records);
-            for (state, record) in records.enumerate() {
+            for (state, record) in (0..usize::MAX).zip(records) {
                 field.set_entry(row, state, asker.ask(prefix, middle(), record.suffix)?);
             }
             if recurs {
@@ -214,7 +214,7 @@ fn arrivals<F: Field, S: Storage<u32>, L: AsRef<[Layer<F, S>]>>(
     let extended = before.into_iter().flat_map(Layer::records).flat_map(|record| {
         Symbol::all(hypothesis.inputs).map(move |symbol| (record.prefix, Some(symbol)))
     });
-    let all = [(&[][..], None)].into_iter().chain(extended).enumerate();
+    let all = (0..usize::MAX).zip([(&[][..], None)].into_iter().chain(extended));
     all.skip((layer != 0).into()).map(|(arrival, (prefix, symbol))| (arrival, prefix, symbol))
 }
 

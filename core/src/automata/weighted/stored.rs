@@ -61,7 +61,7 @@ impl<'a, F: Field> Stored<'a, F> {
     /// Checks that the matrices follow each other to the end, and that all weights are scalars.
     fn check(&self) -> Option<()> {
         let mut end = 0_usize;
-        for (layer, &[states, offset]) in self.layers.iter().enumerate() {
+        for (layer, &[states, offset]) in (0..usize::MAX).zip(self.layers) {
             let next = self.shape.next(layer);
             let rows = (states as usize).checked_mul(next.map_or(0, |_| self.inputs))?;
             let columns = next.map_or(0, |next| self.states_in(next));
