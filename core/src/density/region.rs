@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::model::Error;
+use crate::model::{Error, Kind, Model};
 
 /// The readings from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -89,6 +89,11 @@ impl<'a> Region<'a> {
             (rest, free_from) = (others, *high as i64 + 1);
         }
         Some(Self(intervals))
+    }
+
+    /// The region of a stored level set. A polygon or an ellipsoid, which only a host runs, is refused.
+    pub fn from_model(model: &Model<'a>) -> Result<Self, Error> {
+        Self::from_words(model.body_of(Kind::Levels)?)
     }
 
     /// Reads a region in place from a model's words: the low and the high end of each interval.

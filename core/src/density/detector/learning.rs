@@ -177,16 +177,18 @@ impl State {
         let filters = filters?;
         let is_first = filters.start(self.refit.median, width, &self.config);
         let (body, quarter) = (self.refit.body, self.refit.body.width() / 4);
-        // What is frozen must be judged as it was learned, so its clamp may not jump late or after.
-        let jumps_late = self.is_mature() && quarter > filters.clamp().width() / 2;
-        filters.set_clamp(match evidence.frozen {
-            true if !is_first && (self.in_training == 0 || jumps_late) => return None,
+        let clamp = match evidence.frozen {
             // Rare events on a constant are all that the other views could see.
             _ if body.low == body.high => track.hull,
             // A frozen view cannot learn from a rare extreme, so it is kept from those.
             true => body.widened(quarter, quarter),
             false => around_body,
-        });
+        };
+        // What is frozen must be judged as it was learned, so its clamp may not jump late or after.
+        let jumps_late = self.is_mature() && clamp.width() / 4 > filters.clamp().width();
+        if is_first || !(evidence.frozen && (self.in_training == 0 || jumps_late)) {
+            filters.set_clamp(clamp);
+        }
         None
     }
 }

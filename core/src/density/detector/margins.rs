@@ -14,15 +14,15 @@ use super::octaves::Octaves;
 const USUAL: Octaves = Octaves::whole(10);
 /// The fence of a view that goes on learning: 0.09 of its width.
 const LEARNING_FENCE: Octaves = Octaves(-896);
-/// The limit for white noise: 0.42 of the width.
-const STEADY_LIMIT: Octaves = Octaves(-320);
+/// The limit for white noise: half the width.
+const STEADY_LIMIT: Octaves = Octaves(-256);
 /// Wander raises that limit by its own cube, times this.
 const WANDER_GAIN: Octaves = Octaves(128);
 /// The most that wander raises that limit to, unless training is far too short: 0.6 of the width.
 const WANDERING_LIMIT: Octaves = Octaves(-192);
-/// The fence and the least limit of the long mean, which has few independent values in any training.
+/// The fence and the limit of the long mean, which has few independent values in any training.
 const DRIFT_FENCE: Octaves = Octaves(-128);
-const DRIFT_LIMIT: Octaves = Octaves(-64);
+const DRIFT_LIMIT: Octaves = Octaves(0);
 
 /// What a view's margins depend on.
 #[derive(Clone, Copy)]
@@ -56,13 +56,12 @@ impl Evidence {
         if self.frozen {
             // A short stretch of a wandering signal may be a trend, which a frozen view cannot follow.
             at_most = at_most.max(self.shortfall().times(24) - Octaves::whole(1));
+        } else if self.view == Views::DRIFT {
+            return DRIFT_LIMIT + self.caution;
         }
-        let share = if self.view == Views::DRIFT && !self.frozen {
-            at_most.max(DRIFT_LIMIT - Octaves::whole(1))
-        } else {
-            let steady = self.steady();
-            (steady + WANDER_GAIN + wander.times(48)).min(at_most + self.room()).max(steady)
-        };
+        let steady = self.steady();
+        let share =
+            (steady + WANDER_GAIN + wander.times(48)).min(at_most + self.room()).max(steady);
         share + Octaves::whole((!self.frozen).into()) + self.caution
     }
 
