@@ -11,7 +11,7 @@ use core::array;
 use core::ops::Range;
 
 use super::{Clause, Cnf, Dnf, Literal, MAX_BITS};
-use crate::bits;
+use crate::bits::{self, WORD_BITS};
 use crate::model::{Error, Kind, Model};
 
 /// The start of a body.
@@ -76,6 +76,12 @@ pub enum Violation<'a> {
     /// The row has fewer words than the rules speak of.
     #[error("the row is too short")]
     ShortRow,
+    /// A bit past those of the rules is set, so it is one that training never showed.
+    #[error("bit {bit} is set, past the end of the row")]
+    StrayBit {
+        /// The lowest such bit.
+        bit: usize,
+    },
     /// A category has none of its known values, or several.
     #[error("category {index} has no known value")]
     Category {
@@ -148,12 +154,15 @@ impl<'a> Rules<'a> {
             let sound = padding.len() < 2 && literals.iter().all(|literal| literal.bit() < bits);
             sound.then_some(Formula::Cnf(Cnf::new(literals, header.width as usize)?))?
         };
-        let first_terms = array::from_fn(|index| word_terms.get(index).copied().unwrap_or([0, 1]));
+        let first_terms = array::from_fn(|index| match word_terms.get(index) {
+            Some(&[mask, value]) => [mask | bits_from(bits), value],
+            None => [0, 1],
+        });
         let has_more = !(1..=first_terms.len()).contains(&word_terms.len());
         Some(Self { word_terms, first_terms, has_more, bits, categories, formula })
     }
 
-    /// The number of bits in a row. Any further bits are ignored.
+    /// The number of bits in a row. Any further bits must be 0.
     pub fn bits(&self) -> usize {
         self.bits
     }
@@ -208,7 +217,10 @@ impl<'a> Rules<'a> {
     #[inline(never)]
     fn accepts_later(&self, word: u32) -> bool {
         match self.word_terms.get(self.first_terms.len()..) {
-            Some(later) => later.iter().any(|&[mask, value]| word & mask == value),
+            Some(later) => {
+                word & bits_from(self.bits) == 0
+                    && later.iter().any(|&[mask, value]| word & mask == value)
+            }
             None => self.accepts(&[word]),
         }
     }
@@ -217,7 +229,20 @@ impl<'a> Rules<'a> {
         if row.len() < bits::words_for(self.bits) {
             return Err(Violation::ShortRow);
         }
+        let (whole, used) = (self.bits / WORD_BITS, self.bits % WORD_BITS);
+        for (index, word) in (0..usize::MAX).zip(row).skip(whole) {
+            let stray = if index == whole { word & bits_from(used) } else { *word };
+            if stray != 0 {
+                let bit = index.wrapping_mul(WORD_BITS) | stray.trailing_zeros() as usize;
+                return Err(Violation::StrayBit { bit });
+            }
+        }
         let unknown = self.categories.iter().position(|category| !category.has_one_value(row));
         unknown.map_or(Ok(()), |index| Err(Violation::Category { index }))
     }
+}
+
+/// The bits of a word from `first` on.
+fn bits_from(first: usize) -> u32 {
+    u32::MAX.checked_shl(first as u32).unwrap_or(0)
 }

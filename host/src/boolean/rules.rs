@@ -1,6 +1,7 @@
 //! Clauses or terms, as a host holds them.
 
 use itertools::Itertools;
+use learnlet_core::bits;
 
 use super::columns::Columns;
 use super::domain::Missing;
@@ -97,6 +98,7 @@ impl Rules {
         let shown = self.patterns.iter().any(|one| one.iter().all(|literal| literal.holds(row)));
         let mut variables = 0..self.domain.variables().len();
         shown == (self.form == Form::Terms)
+            && bits::ones(row).all(|bit| bit < self.domain.row_bits())
             && variables.all(|variable| self.domain.value(row, variable).is_some())
     }
 

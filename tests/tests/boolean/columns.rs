@@ -179,7 +179,7 @@ fn numbers_that_were_saved_as_floats_are_the_same_values() {
 #[test]
 fn values_that_differ_only_in_case_are_pointed_out() {
     let notes = read("door,on\nshut,1\nopen,0\nSHUT,1\n").unwrap().notes();
-    assert_eq!(notes, [r#"column "door" has both "shut" and "SHUT", which count as two values"#]);
+    assert_eq!(notes, [r#"column "door" has both "SHUT" and "shut", which count as two values"#]);
 }
 
 #[test]
@@ -188,4 +188,10 @@ fn the_constant_bits_of_a_word_are_one_mask() {
     let expected =
         "A good row keeps these 15 clauses:\n  s & 0xFFFC = 0x8000\n  if s[0] = 1 then s[1] = 1\n";
     assert_eq!(listing, expected);
+}
+
+#[test]
+fn the_bits_of_a_category_do_not_depend_on_the_order_of_the_rows() {
+    let layout = learn("gear,on\n10,1\n9,0\n2,1\n", 1).layout();
+    assert_eq!(layout, ["gear: one bit of 0 for 2, 1 for 9, 2 for 10", "on: bit 3, set for 1"]);
 }

@@ -36,6 +36,12 @@ fn the_core_judges_every_bit_pattern_as_the_host_does() {
                 ];
                 assert_eq!(verdicts, [accepted.contains(index); 4], "seed {seed}");
             }
+            let bit = domain.row_bits();
+            for word in accepted.iter().map(|word| word as u32) {
+                assert!(!core.accepts_word(word | 1 << bit) && !rules.accepts(&[word | 1 << bit]));
+                assert_eq!(core.check(&[word | 1 << bit]), Err(Violation::StrayBit { bit }));
+                assert_eq!(core.check(&[word, 2]), Err(Violation::StrayBit { bit: 33 }));
+            }
             assert_eq!(core.check(&[]), Err(Violation::ShortRow));
         }
     }
@@ -48,7 +54,8 @@ fn rows_of_several_words_are_judged_and_explained() {
     let body = target.to_body();
     let core = device::Rules::from_model(&model(&body)).unwrap();
     for _ in 0..500 {
-        let row: [u32; 4] = generator.random();
+        let mut row: [u32; 4] = generator.random();
+        row[3] %= 16;
         let wrong = target
             .patterns()
             .map(|term| term.filter(|&c| !target.domain().literal(c).holds(&row)).count());
@@ -76,7 +83,7 @@ fn a_damaged_body_is_refused_or_still_runs() {
             if let Ok(rules) = Rules::from_model(&model(&damaged), None) {
                 let core = device::Rules::from_model(&model(&damaged)).unwrap();
                 let mut row = vec![0; rules.domain().row_words()];
-                row[0] = generator.random();
+                row[0] = generator.random_range(0..1 << domain.row_bits());
                 assert_eq!(core.accepts(&row), rules.accepts(&row));
             }
         }
@@ -85,7 +92,8 @@ fn a_damaged_body_is_refused_or_still_runs() {
 
 fn learns_the_hosts_clauses<W: Width<WIDTH>, const WIDTH: usize>(narrow: fn(u64) -> W) {
     let domain = Domain::bits(W::BITS as usize).unwrap();
-    let row = |word: u64| [word as u32, (word >> 32) as u32];
+    let row =
+        |word: u64| [0, 32].map(|shift| ((word & u64::MAX >> (64 - W::BITS)) >> shift) as u32);
     for size in [1, 3, 6 << WIDTH] {
         let generator = &mut generator(size);
         let words: Vec<u64> = (0..size).map(|_| generator.random::<u64>() & !2).collect();

@@ -100,7 +100,9 @@ pub fn survey(
     }
 
     let names = spellings.iter().unique_by(|cell| spelling::canonical(cell)).take(MAX_VALUES + 1);
-    let names = names.map(|cell| cell.to_string()).collect_vec();
+    // Sorted, so that the bits which a device sets do not depend on the order of the rows.
+    let order = |cell: &&&str| (spelling::canonical(cell).parse::<i64>().ok(), cell.to_string());
+    let names = names.sorted_by_cached_key(order).map(|cell| cell.to_string()).collect_vec();
     match (names.len() > MAX_VALUES, may_omit) {
         (true, false) => Err(Problem::ManyValues(column.name.clone())),
         (true, true) => Ok(Err(Reason::ManyValues)),
