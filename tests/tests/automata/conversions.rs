@@ -40,6 +40,17 @@ fn every_form_of_an_automaton_follows_the_definition() {
 }
 
 #[test]
+fn automata_of_over_128_states_convert_as_smaller_ones_do() {
+    let nfa = expression("(a|b)*a(a|b)|b{130}a");
+    let dfa = minimal(&nfa);
+    let reverse = minimal(&expression("(a|b)a(a|b)*|ab{130}"));
+    for form in [nfa.to_afa().into(), dfa.clone().into(), nfa] {
+        assert!(form.states() > 128);
+        assert_eq!((&minimal(&form), &form.reverse_dfa(MAX_STATES).unwrap()), (&dfa, &reverse));
+    }
+}
+
+#[test]
 fn a_minimal_dfa_has_a_state_for_each_residual_and_one_form() {
     let mut generator = generator(1);
     for states in (1..=8).cycle().take(200) {

@@ -27,7 +27,9 @@ impl<'a> Lists<'a> {
         let count = *words.split_off_first()? as usize;
         let offsets = words.split_off(..count.checked_add(1)?)?;
         let items = words.split_off(..*offsets.last()? as usize)?;
-        (offsets.first() == Some(&0) && offsets.is_sorted()).then_some(Self { offsets, items })
+        // `is_sorted` would link a panic.
+        let sorted = offsets.is_sorted_by(|left, right| left <= right);
+        (offsets.first() == Some(&0) && sorted).then_some(Self { offsets, items })
     }
 
     /// Whether each list ascends strictly, and stays below `bound`.

@@ -9,6 +9,7 @@ mod dfa;
 mod difference;
 mod formula;
 mod lists;
+mod masks;
 mod minimize;
 mod nfa;
 mod residual;

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::Dfa;
 use super::any::View;
+use super::masks::Masks;
 use crate::automata::{Limit, StateId, Symbol};
 
 /// The most words of sets and transitions that one construction keeps.
@@ -28,6 +29,7 @@ pub(super) enum Direction {
 pub(super) struct Subsets<'a> {
     automaton: View<'a>,
     direction: Direction,
+    masks: Option<Masks>,
     inputs: usize,
     sets: IndexSet<SmallVec<[u32; 4]>, FxBuildHasher>,
     accepting: Vec<bool>,
@@ -53,6 +55,7 @@ impl<'a> Subsets<'a> {
         let mut subsets = Self {
             automaton,
             direction,
+            masks: Masks::new(automaton, direction),
             inputs: automaton.inputs(),
             sets: IndexSet::default(),
             accepting: Vec::new(),
@@ -149,6 +152,9 @@ impl<'a> Subsets<'a> {
     /// Puts the successor of a set in the scratch.
     fn step(&mut self, state: StateId, symbol: Symbol) {
         let (set, next) = (&self.sets[state.index()][..], &mut self.scratch[..]);
+        if let Some(masks) = &self.masks {
+            return masks.step(set, symbol, next);
+        }
         let has = |state: &StateId| bits::get(set, state.index());
         match (self.automaton, self.direction) {
             (View::Dfa(dfa), Direction::Forwards) => {
