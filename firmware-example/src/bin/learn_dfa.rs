@@ -4,9 +4,8 @@
 #![no_std]
 #![no_main]
 
-use learnlet_core::automata::acceptor::Dfa;
 use learnlet_core::automata::table::{Capacity, LStar};
-use learnlet_core::automata::{Error, Symbol};
+use learnlet_core::automata::{Error, StateId, Symbol};
 use learnlet_firmware::measure;
 use rand_core::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro128PlusPlus;
@@ -16,12 +15,14 @@ learnlet_firmware::main!(main);
 const KEYS: usize = 4;
 const CODE: [u16; 3] = [2, 0, 1];
 const ENTER: u16 = 3;
-const ATTEMPTS: u8 = 3;
+const ATTEMPTS: u8 = 2;
 
-/// A hypothesis passes when it agrees with the lock on this many random words.
-const TESTS: u32 = 4000;
-const ROOMY: Capacity = Capacity { inputs: KEYS, states: 24, columns: 16, length: 16 };
+/// A hypothesis passes when it agrees with the lock on this many tests.
+const TESTS: u32 = 10_000;
+const ROOMY: Capacity = Capacity { inputs: KEYS, states: 16, columns: 12, length: 16 };
 const CRAMPED: Capacity = Capacity { states: 8, ..ROOMY };
+
+type Word = heapless::Vec<Symbol, { ROOMY.length }>;
 
 fn main() {
     let mut memory = [0; ROOMY.words()];
@@ -61,26 +62,30 @@ fn learn(learner: &mut LStar, Spent { queries, instructions }: &mut Spent) -> Re
     loop {
         *instructions += u64::from(cost);
         outcome?;
-        let Some(word) = counterexample(learner.hypothesis(), &mut generator) else {
+        let Some(word) = counterexample(learner, &mut generator) else {
             return Ok(());
         };
         (outcome, cost) = measure::instructions(|| learner.refine(&mut system, &word));
     }
 }
 
-fn counterexample(
-    dfa: Dfa,
-    generator: &mut impl Rng,
-) -> Option<heapless::Vec<Symbol, { ROOMY.length }>> {
-    let random_word = |_| {
-        let length = 1 + generator.next_u32() as usize % ROOMY.length;
-        (0..length).map(|_| Symbol((generator.next_u32() % KEYS as u32) as u16)).collect()
+/// A test leads to a state, presses a few keys at random, and ends in a suffix that tells states
+/// apart. Wholly random words would seldom get as far as a second attempt.
+fn counterexample(learner: &LStar, generator: &mut impl Rng) -> Option<Word> {
+    let (table, dfa) = (learner.table(), learner.hypothesis());
+    let mut below = |bound: usize| generator.next_u32() as usize % bound;
+    let test = |_| {
+        let mut prefix: Word = table.prefix_backwards(StateId::at(below(dfa.states))).collect();
+        prefix.reverse();
+        let suffix = table.suffix(below(table.columns())).iter().copied();
+        let keys = (0..below(7)).map(|_| Symbol(below(KEYS) as u16));
+        prefix.into_iter().chain(keys).chain(suffix).take(ROOMY.length).collect()
     };
-    (0..TESTS).map(random_word).find(|word: &heapless::Vec<_, _>| dfa.accepts(word) != opens(word))
+    (0..TESTS).map(test).find(|word: &Word| dfa.accepts(word) != opens(word))
 }
 
 /// The system: whether the lock is open after these keys. It opens on the code and Enter, and then
-/// stays open until Enter. After three wrong codes it stays shut.
+/// stays open until Enter. After two wrong codes in a row it stays shut.
 fn opens(keys: &[Symbol]) -> bool {
     let (mut open, mut failures, mut matched) = (false, 0, Some(0));
     for &Symbol(key) in keys {

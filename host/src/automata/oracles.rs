@@ -57,14 +57,15 @@ impl Words {
     fn draw_into<R: Rng + ?Sized>(&self, word: &mut Word, generator: &mut R) {
         word.clear();
         // One draw decides both whether the word goes on and how: the last `inputs` values end it.
-        let going_on = self.inputs as u32 * u32::from(self.mean_length);
-        while going_on > 0 {
-            let value = generator.random_range(0..going_on + self.inputs as u32);
-            if value >= going_on {
-                break;
-            }
-            word.push(Symbol((value % self.inputs as u32) as u16));
-        }
+        let inputs = self.inputs.min(Symbol::MAX_COUNT) as u32;
+        let going_on = inputs * u32::from(self.mean_length);
+        let values =
+            std::iter::repeat_with(|| generator.random_range(0..(going_on + inputs).max(1)));
+        word.extend(
+            values
+                .take_while(|&value| value < going_on)
+                .map(|value| Symbol((value % inputs) as u16)),
+        );
     }
 }
 

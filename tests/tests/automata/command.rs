@@ -51,8 +51,8 @@ fn check_says_where_a_trace_goes_wrong() {
         .arg("check")
         .arg(model.path())
         .arg("-")
-        .write_stdin("\u{feff}orc\r\n\r\no o\ror\nocc\nox\nε\n");
-    check.assert().code(1).stderr("skipped 1 blank line; the empty trace is written ε\n").stdout(
+        .write_stdin("\u{feff}orc\r\n\r\no o\ror\nocc\nox\nε\n# a remark\n,,\n");
+    check.assert().code(1).stderr("skipped 2 blank lines; the empty trace is written ε\n").stdout(
         "line 3: step 2: o cannot come here; expected c or r or w\n\
          line 4: the trace ends after step 2, where it may not; expected c or r or w\n\
          line 5: step 3: c cannot come here; expected the end\n\

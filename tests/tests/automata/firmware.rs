@@ -13,9 +13,9 @@ fn the_example_learns_the_lock_and_survives_a_full_table() {
     for board in Board::ALL {
         let log = Firmware::build("learn_dfa", board).run(&[]);
         println!("{board:?}\n{log}");
-        // For each of three attempts: 0 to 3 keys matched, or a wrong one. Then open, and shut.
+        // 0 to 3 keys matched, in each of two attempts; a wrong key in the first; open; shut.
         let states = values::<usize>(&log, "states");
-        assert!(states[0] == 3 * 5 + 2 && (2..=8).contains(&states[1]), "{log}");
+        assert!(states[0] == 2 * 4 + 3 && (2..=8).contains(&states[1]), "{log}");
         assert_eq!(values::<bool>(&log, "full"), [false, true]);
         assert!(values::<bool>(&log, "opens")[0]);
     }

@@ -16,18 +16,16 @@ learnlet_firmware::main!(main);
 const LENGTH: usize = 8;
 
 fn main() {
-    let mut words = [0_u32; 1024];
-    host::with_argument(|path| {
-        host::Input::open(path).read(bytemuck::cast_slice_mut(&mut words)).len()
-    });
-    let automaton =
-        defmt::unwrap!(Model::from_words(&words).and_then(|model| Acceptor::from_model(&model)));
+    let mut buffer = [0; 1024];
+    let model =
+        defmt::unwrap!(Model::from_words(host::with_argument(host::Input::open).read(&mut buffer)));
+    let automaton = defmt::unwrap!(Acceptor::from_model(&model));
     let (mut costs, mut scratch) = (Costs::default(), [0; Acceptor::scratch_words(64)]);
     for number in 0..1_u16 << LENGTH {
         let word: [Symbol; LENGTH] = core::array::from_fn(|place| Symbol(number >> place & 1));
-        if defmt::unwrap!(
-            costs.record(|| black_box(automaton).accepts(black_box(&word), &mut scratch))
-        ) {
+        let mut accepts = || black_box(&automaton).accepts(black_box(&word), &mut scratch);
+        costs.record(|| _ = black_box(accepts()));
+        if accepts() == Ok(true) {
             defmt::info!("accepted={}", number);
         }
     }

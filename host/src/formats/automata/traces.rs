@@ -38,6 +38,10 @@ pub struct Lines {
     after_return: bool,
     number: u64,
     blank: u64,
+    /// What a blank line consists of, as a spreadsheet's empty row does.
+    filler: Vec<u8>,
+    comments: bool,
+    traces: u64,
 }
 
 impl Lines {
@@ -51,19 +55,31 @@ impl Lines {
             after_return: false,
             number: 0,
             blank: 0,
+            filler: b" \t,;".into(),
+            comments: false,
+            traces: 0,
         })
+    }
+
+    /// Also skips lines that begin with `#`, and keeps those of separators alone, as far as the
+    /// inputs of `alphabet` allow and need that.
+    pub fn over(mut self, alphabet: &Alphabet) -> Self {
+        self.filler.retain(|&byte| !alphabet.names().any(|name| name.as_bytes() == [byte]));
+        Self { comments: !alphabet.names().any(|name| name.starts_with('#')), ..self }
     }
 
     /// The next line, with its number and without its ending.
     pub fn next_line(&mut self) -> Result<Option<(u64, &str)>, file::Error> {
         while self.read_line().map_err(|cause| self.error(cause))? {
-            if !self.line.trim_ascii().is_empty() {
+            if self.line.iter().all(|byte| self.filler.contains(byte)) {
+                self.blank += 1;
+            } else if !(self.comments && self.line.starts_with(b"#")) {
+                self.traces += 1;
                 let text = str::from_utf8(&self.line);
                 let text =
                     text.map_err(|_| self.error("this is not UTF-8; save the file as that"))?;
                 return Ok(Some((self.number, text)));
             }
-            self.blank += 1;
         }
         Ok(None)
     }
@@ -96,11 +112,13 @@ impl Lines {
         !self.input.buffer().trim_ascii_start().contains(&b'\n')
     }
 
-    /// What to tell the user about the blank lines so far, if there were any.
+    /// What to tell the user at the end, about blank lines or a file without a trace.
     pub fn note(&self) -> Option<String> {
         let lines = if self.blank == 1 { "line" } else { "lines" };
         let note = || format!("skipped {} blank {lines}; the empty trace is written ε", self.blank);
-        (self.blank > 0).then(note)
+        (self.blank > 0)
+            .then(note)
+            .or_else(|| (self.traces == 0).then(|| "there is no trace".into()))
     }
 
     fn error(&self, cause: impl std::fmt::Display) -> file::Error {

@@ -57,7 +57,8 @@ impl Saved for Model {
     }
 
     fn check(&self, input: &Input, tally: &mut Tally) -> Result<()> {
-        let (mut lines, syntax) = (Lines::open(&input.file)?, Syntax::new(&self.alphabet));
+        let (mut lines, syntax) =
+            (Lines::open(&input.file)?.over(&self.alphabet), Syntax::new(&self.alphabet));
         let (mut simulator, mut word) = (Simulator::new(&self.automaton), Word::new());
         let reasons = LazyCell::new(|| Reasons::new(self));
         while let Some((number, line)) = lines.next_line()? {

@@ -106,7 +106,11 @@ pub fn all_finished<'a>(trials: impl IntoIterator<Item = &'a Trial>) -> bool {
 
 /// A chart of states on a logarithmic axis, with a layer in its own colour for each learner.
 pub fn chart_of_sizes(title: &str, x_label: &str, layer: impl Fn(Algorithm) -> Layer) -> Chart {
-    let layers = Algorithm::ALL.map(|own| layer(own).label(own.name()).color(color(own as usize)));
+    // Learners often tie, so the one that is drawn first is drawn wider.
+    let styled = |(own, size): (Algorithm, u32)| {
+        layer(own).label(own.name()).color(color(own as usize)).size(size)
+    };
+    let layers = Algorithm::ALL.into_iter().zip([5, 4, 2, 4, 2]).map(styled);
     Chart::new(title, x_label, "states").y_scale(Scale::Log).with_all(layers)
 }
 
