@@ -1,5 +1,4 @@
-//! Learn and check small models of normal behaviour on a microcontroller.
-
+#![doc = include_str!("../README.md")]
 #![cfg_attr(not(test), no_std)]
 
 pub mod automata;

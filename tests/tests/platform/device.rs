@@ -5,7 +5,8 @@ use std::path::Path;
 
 use learnlet::formats::model::ModelFile;
 use learnlet_core::density::{Config, Detector, Verdict};
-use learnlet_tests::firmware::{Board, Firmware, value, values};
+use learnlet_tests::firmware::{Board, Firmware, cargo, succeed, value, values};
+use learnlet_tests::link::Image;
 use learnlet_tests::{json, learnlet, root};
 
 /// The rows that have 1 in a column of `watch --scores`.
@@ -58,6 +59,29 @@ fn the_template_reports_each_fault_and_nothing_before() {
             "{rows:?}: {found:?}"
         );
     }
+}
+
+/// Nothing here can run it, but it must link, and leave the stack room for a save.
+#[test]
+#[ignore = "needs the bare-metal targets"]
+fn the_template_links_for_a_real_board() {
+    // A folder of its own, since the other tests run the emulator's program of the same name.
+    let mut build = cargo("firmware-example");
+    succeed(build.args([
+        "build",
+        "--release",
+        "--features",
+        "hardware",
+        "--bin",
+        "monitor",
+        "--target-dir",
+        "target/hardware",
+    ]));
+    let image = Image::read(
+        &root().join("firmware-example/target/hardware/thumbv6m-none-eabi/release/monitor"),
+    );
+    assert!(image.symbols.iter().any(|name| name == "_SEGGER_RTT"));
+    assert!(image.ram < 8 * 1024, "{}", image.ram);
 }
 
 #[test]

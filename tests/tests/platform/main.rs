@@ -6,5 +6,6 @@ mod c_library;
 mod device;
 mod export;
 mod flash;
+mod hostile;
 mod manual;
 mod table;
