@@ -58,9 +58,9 @@
 // The most intervals in a view's region.
 #define LEARNLET_MAX_INTERVALS 4
 
-#define LEARNLET_STATE_WORDS 26
+#define LEARNLET_STATE_WORDS 29
 
-#define LEARNLET_FILTER_WORDS 17
+#define LEARNLET_FILTER_WORDS 25
 
 #define LEARNLET_VIEW_WORDS 15
 

@@ -39,22 +39,17 @@ pub(crate) unsafe fn array<'a, T>(start: *const T, length: usize) -> Result<&'a 
     }
 }
 
-/// The first `needed` words of an array, cleared. An empty array may be null.
+/// Words to work in, of which there must be at least `needed`. An empty array may be null.
+#[inline(always)]
 pub(crate) unsafe fn memory<'a>(
     start: *mut u32,
     length: usize,
     needed: usize,
 ) -> Result<&'a mut [u32], Failure> {
-    if needed == 0 {
-        return Ok(&mut []);
-    }
-    check(start, length)?;
-    if length < needed {
-        return Err(Failure(LEARNLET_ERROR_NO_ROOM));
-    }
-    unsafe {
-        start.write_bytes(0, needed);
-        Ok(slice::from_raw_parts_mut(start, needed))
+    match length {
+        _ if length < needed => Err(Failure(LEARNLET_ERROR_NO_ROOM)),
+        0 => Ok(&mut []),
+        _ => check(start, length).map(|()| unsafe { slice::from_raw_parts_mut(start, length) }),
     }
 }
 

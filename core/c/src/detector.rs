@@ -1,7 +1,7 @@
 //! The streaming detector.
 
 use learnlet_core::density::Views;
-use learnlet_core::density::detector::{BorrowedDetector, Shape, Snapshot};
+use learnlet_core::density::detector::{BorrowedDetector, MAX_VIEWS, Shape};
 use learnlet_core::model::{self, HEADER_WORDS, Kind};
 
 use crate::boundary::{self, Handle, array, input, output};
@@ -69,10 +69,9 @@ pub unsafe extern "C" fn learnlet_detector_init(
 ) -> Status {
     unsafe {
         Detector::set_up(detector, || {
-            let config: learnlet_core::density::Config = (*input(config)?).into();
-            let views = (config.views | Views::VALUE).bits().count_ones() as usize;
-            let shape = Shape::new(views, bins).ok_or(NO_SUCH)?;
-            let memory = boundary::memory(memory, memory_words, shape.words())?;
+            let config = (*input(config)?).into();
+            let shape = Shape::new(MAX_VIEWS, bins).ok_or(NO_SUCH)?;
+            let memory = boundary::memory(memory, memory_words, 0)?;
             Ok(BorrowedDetector::create(memory, config, shape)?)
         })
     }
@@ -93,9 +92,10 @@ pub unsafe extern "C" fn learnlet_detector_load(
     unsafe {
         Detector::set_up(detector, || {
             let model = boundary::model(model, model_words)?;
-            let saved = Snapshot::from_model(&model)?.nth(channel).ok_or(NO_SUCH)?;
-            let memory = boundary::memory(memory, memory_words, saved.shape().words())?;
-            saved.write(memory)?;
+            let memory = boundary::memory(memory, memory_words, 0)?;
+            if !BorrowedDetector::copy_channel(&model, channel, memory)? {
+                return Err(NO_SUCH);
+            }
             Ok(BorrowedDetector::open(memory)?)
         })
     }

@@ -99,6 +99,7 @@ pub fn seal(
     Ok(whole)
 }
 
+#[inline(never)]
 pub(crate) fn checksum(words: &[u32]) -> u32 {
     CRC.checksum(bytemuck::must_cast_slice(words))
 }
