@@ -25,7 +25,7 @@ Path(subject).write_text(f"""
 {emlearn.convert(mixture).save(name="mixture")}
 void set_up(void) {{}}
 
-bool judge(int32_t reading) {{
+int judge(int32_t reading) {{
     float value = (float)reading, parts[{COMPONENTS}], score;
     mixture_score(&value, 1, parts, &score);
     return score < {mixture.score_samples(readings).min():.8e}f;

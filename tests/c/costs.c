@@ -1,14 +1,13 @@
 // Counts the instructions and the stack of `judge` on each reading of the file READINGS, as
 // firmware-example/src/measure.rs does for Rust, and lists the rows that it finds abnormal.
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 // The subject, which is linked in.
 void set_up(void);
-bool judge(int32_t reading);
+int judge(int32_t reading); // not 0 for an alarm
 
 #define REGISTER(address) (*(volatile uint32_t *)(address))
 #define PAINT 0xC0FFEE55u
@@ -31,12 +30,12 @@ static void start_clock(void) {
 #define TICKS() (~REGISTER(0x40000004))
 #endif
 
-static bool alarmed;
+static int alarmed;
 static unsigned long stack;
 
-static bool nothing(int32_t reading) { return reading; }
+static int nothing(int32_t reading) { return reading; }
 
-__attribute__((noipa)) static uint32_t instructions(bool (*work)(int32_t), int32_t reading) {
+__attribute__((noipa)) static uint32_t instructions(int (*work)(int32_t), int32_t reading) {
     volatile uint32_t *top, *word;
     __asm__ volatile("mov %0, sp" : "=r"(top));
     for (word = top - PAINTED_WORDS; word < top; word++) *word = PAINT;

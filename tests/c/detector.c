@@ -14,7 +14,7 @@ void set_up(void) {
     learnlet_detector_init(&detector, memory, WORDS, &config, LEARNLET_DEFAULT_BINS);
 }
 
-bool judge(int32_t reading) {
+int judge(int32_t reading) {
     learnlet_detector_push(&detector, reading, &verdict);
     return verdict.reasons;
 }

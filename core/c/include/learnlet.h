@@ -80,6 +80,9 @@
 // The row matches no term, and is nearest to term `index`.
 #define LEARNLET_VIOLATION_NO_TERM 3
 
+// Bit `index` is set, past the end of the row.
+#define LEARNLET_VIOLATION_STRAY_BIT 4
+
 // LEARNLET_OK, or one of the negative LEARNLET_ERROR values.
 typedef int32_t learnlet_status;
 

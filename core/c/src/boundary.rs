@@ -15,7 +15,11 @@ fn check<T>(pointer: *const T, length: usize) -> Result<(), Failure> {
     let is_sound = !pointer.is_null()
         && pointer.is_aligned()
         && length <= isize::MAX as usize / size_of::<T>();
-    if is_sound { Ok(()) } else { Err(Failure(LEARNLET_ERROR_POINTER)) }
+    if !is_sound {
+        core::hint::cold_path();
+        return Err(Failure(LEARNLET_ERROR_POINTER));
+    }
+    Ok(())
 }
 
 /// Something to read.
@@ -54,9 +58,14 @@ pub(crate) unsafe fn memory<'a>(
 }
 
 /// A model whose header and checksum are sound.
+#[inline(always)]
 pub(crate) unsafe fn model<'a>(start: *const u32, words: usize) -> Result<Model<'a>, Failure> {
     check(start, words)?;
-    Ok(Model::from_words(unsafe { array(start, words) }?)?)
+    // Moving the model whole would link `memcpy`, for its padding.
+    match &Model::from_words(unsafe { slice::from_raw_parts(start, words) }) {
+        Ok(model) => Ok(Model { kind: model.kind, body: model.body, labels: &[] }),
+        Err(error) => Err((*error).into()),
+    }
 }
 
 /// An array of words that C holds, and that is really a [`Slot`] for an `Inner`.

@@ -1,5 +1,7 @@
 //! The streaming detector.
 
+use core::mem::MaybeUninit;
+
 use learnlet_core::density::Views;
 use learnlet_core::density::detector::{BorrowedDetector, MAX_VIEWS, Shape};
 use learnlet_core::model::{self, HEADER_WORDS, Kind};
@@ -96,7 +98,7 @@ pub unsafe extern "C" fn learnlet_detector_load(
             if !BorrowedDetector::copy_channel(&model, channel, memory)? {
                 return Err(NO_SUCH);
             }
-            Ok(BorrowedDetector::open(memory)?)
+            BorrowedDetector::open(memory).ok().ok_or(Failure(LEARNLET_ERROR_DAMAGED))
         })
     }
 }
@@ -140,13 +142,22 @@ pub unsafe extern "C" fn learnlet_detector_push(
     reading: i32,
     verdict: *mut Verdict,
 ) -> Status {
-    status(|| {
-        let verdict = unsafe { output(verdict) }?;
-        let found = unsafe { Detector::get_mut(detector) }?.push(reading);
+    /// Apart, so that the compiler knows that its references do not overlap.
+    #[inline(never)]
+    fn push(
+        detector: &mut BorrowedDetector,
+        reading: i32,
+        verdict: &mut MaybeUninit<Verdict>,
+    ) -> Status {
+        let found = detector.push(reading);
         let (reasons, worst) = (found.reasons.bits(), found.worst.bits());
         verdict.write(Verdict { reasons, worst, severity: found.severity, raised: found.raised });
-        Ok(())
-    })
+        LEARNLET_OK
+    }
+    match unsafe { (Detector::get_mut(detector), output(verdict)) } {
+        (Ok(detector), Ok(verdict)) => push(detector, reading, verdict),
+        (Err(Failure(status)), _) | (_, Err(Failure(status))) => status,
+    }
 }
 
 /// Stops learning for the moment, as during maintenance, or resumes it. Alarms go on.

@@ -1,7 +1,6 @@
 //! A fixed level set of one reading.
 
 use learnlet_core::density::Region;
-use learnlet_core::model::Kind;
 
 use crate::boundary::{self, Handle, output};
 use crate::status::{Status, status};
@@ -25,9 +24,7 @@ pub unsafe extern "C" fn learnlet_levels_load(
     model_words: usize,
 ) -> Status {
     unsafe {
-        Levels::set_up(levels, || {
-            Ok(Region::from_words(boundary::model(model, model_words)?.body_of(Kind::Levels)?)?)
-        })
+        Levels::set_up(levels, || Ok(Region::from_model(&boundary::model(model, model_words)?)?))
     }
 }
 

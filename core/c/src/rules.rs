@@ -13,6 +13,8 @@ pub const LEARNLET_VIOLATION_CATEGORY: u32 = 1;
 pub const LEARNLET_VIOLATION_CLAUSE: u32 = 2;
 /// The row matches no term, and is nearest to term `index`.
 pub const LEARNLET_VIOLATION_NO_TERM: u32 = 3;
+/// Bit `index` is set, past the end of the row.
+pub const LEARNLET_VIOLATION_STRAY_BIT: u32 = 4;
 
 /// Clauses or a DNF, run in place.
 #[repr(C)]
@@ -76,6 +78,7 @@ pub unsafe extern "C" fn learnlet_rules_check(
             Err(ShortRow) => return Err(Failure(LEARNLET_ERROR_NO_ROOM)),
             Err(Category { index }) => (LEARNLET_VIOLATION_CATEGORY, index),
             Err(Clause { index, .. }) => (LEARNLET_VIOLATION_CLAUSE, index),
+            Err(StrayBit { bit }) => (LEARNLET_VIOLATION_STRAY_BIT, bit),
             Err(NoTerm { nearest }) => (LEARNLET_VIOLATION_NO_TERM, nearest.unwrap_or(0)),
         };
         output(violation)?.write(Violation { kind, index: index as u32 });

@@ -20,8 +20,9 @@ learnlet_firmware::main!(main);
 
 const CHANNELS: usize = 3;
 const PERIOD_MICROSECONDS: u16 = 10_000;
-/// The channels share one alarm, so they share its rate of one false alarm in 1,000 rows.
-const CONFIG: Config = Config { false_alarm_one_in: 1000 * CHANNELS as u32, ..Config::DEFAULT };
+/// One false alarm in 100,000 rows, which the channels share; and a fault lasts three readings.
+const CONFIG: Config =
+    Config { false_alarm_one_in: 100_000 * CHANNELS as u32, debounce: 3, ..Config::DEFAULT };
 /// After training, an hour: the nRF51's flash is good for 20,000 erasures a page.
 #[cfg(board = "microbit")]
 const ROWS_BETWEEN_SAVES: u32 = 360_000;

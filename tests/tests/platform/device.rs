@@ -47,7 +47,7 @@ fn the_template_reports_each_fault_and_nothing_before() {
     let found = alarms(&logs[0]);
     assert!(logs.iter().all(|log| alarms(log) == found && !log.contains("lost")), "{logs:#?}");
     assert!(logs[0].contains("saved to flash"), "{}", logs[0]);
-    assert_eq!(found[0].0, 3001, "{}", logs[0]);
+    assert_eq!(found[0].0, 3003, "{}", logs[0]);
     for (rows, channel) in [
         (3001..3031, "current"),
         (3801..3831, "current"),
@@ -65,8 +65,9 @@ fn the_template_reports_each_fault_and_nothing_before() {
 #[test]
 #[ignore = "needs the bare-metal targets"]
 fn the_template_links_for_a_real_board() {
-    // A folder of its own, since the other tests run the emulator's program of the same name.
+    // The result goes to a folder of its own, since other tests run the program of this name.
     let mut build = cargo("firmware-example");
+    build.env("CARGO_BUILD_BUILD_DIR", "target");
     succeed(build.args([
         "build",
         "--release",

@@ -194,7 +194,7 @@ fn judge(model: &Model, rows: &[Vec<u32>]) -> Vec<bool> {
                     .map(|(mut detector, &reading)| detector.push(reading as i32));
                 verdicts.filter(|verdict| verdict.is_alarm()).count() == 0
             }
-            Kind::Levels => Region::from_words(model.body).unwrap().contains(row[0] as i32),
+            Kind::Levels => Region::from_model(model).unwrap().contains(row[0] as i32),
             Kind::Rules => Rules::from_model(model).unwrap().accepts(row),
             Kind::Acceptor => {
                 Acceptor::from_model(model).unwrap().accepts(&word, &mut [0; 64]).unwrap()
@@ -257,9 +257,18 @@ fn rules() {
     Case::learn("rules {} --terms 4", &words)
         .on_table(&format!("{words}0x0\n0xFFFFFFFF\n0x12345678\n"))
         .agrees("rules");
-    let good = renamed("a,b,c\nidle,off,shut\nrun,on,shut\nfill,off,open\nrun,on,shut\n");
-    Case::learn("rules {} --header", &good)
-        .on_table(&format!("{good}run,off,open\n"))
+
+    // Each new row starts as one good row does, and ends as another.
+    let good = renamed(&example("washer.csv"));
+    let rows: Vec<_> =
+        good.lines().skip(2).take(200).map(|row| row.split(',').collect::<Vec<_>>()).collect();
+    let mixed = rows.iter().zip(rows.iter().rev()).map(|(a, b)| {
+        [&a[..3], &b[3..]].concat().join(",")
+            + "
+"
+    });
+    Case::learn("rules {}", &good)
+        .on_table(&(good.clone() + &mixed.collect::<String>()))
         .agrees("rules");
 }
 

@@ -11,6 +11,6 @@ fn every_console_block_is_true() {
     trycmd::TestCases::new()
         .register_bin("learnlet", binary())
         .case("README*.md")
-        .case("docs/*.md")
+        .case("docs/**/*.md")
         .run();
 }
