@@ -79,7 +79,7 @@ impl LSharp {
         if let Some(node) = self.seen.tree.child(parent, input) {
             return Ok(node);
         }
-        if !self.trunk.is_needed() {
+        if !self.trunk.pays(self.basis.len(), self.inputs) {
             return self.seen.ask(session, parent, &[input]);
         }
         self.trunk.cover(&mut self.seen, session, &self.basis)?;
@@ -178,7 +178,7 @@ impl LSharp {
         let column = column
             .filter_map(|(from, edge)| target(edge).map(|to| if to == from { source } else { to }));
         let mut weights = vec![1.0; self.basis.len()];
-        if !self.trunk.is_needed() {
+        if !self.trunk.is_irregular() {
             row.chain(column).chain([source]).for_each(|state| weights[state] += LIKENESS);
         }
         let suspect = |state: &StateId| Suspect {

@@ -69,8 +69,14 @@ impl Trunk {
     }
 
     /// Whether the system has lately shown too little pattern to guess from.
-    pub(super) fn is_needed(&self) -> bool {
+    pub(super) fn is_irregular(&self) -> bool {
         self.regularity < 0.25
+    }
+
+    /// Whether the word is worth asking of each state. That takes several edges a state to share
+    /// the cost, or else so many states that searching for sequences takes too long.
+    pub(super) fn pays(&self, states: usize, inputs: usize) -> bool {
+        self.is_irregular() && (inputs >= 6 || states >= 1024)
     }
 
     pub(super) fn fingerprint(&self, seen: &Observations, mut node: Node) -> Fingerprint {
