@@ -16,6 +16,7 @@ from sklearn.mixture import GaussianMixture
 
 COMPONENTS = 3
 
+numpy.seterr(under="ignore")  # importing emlearn makes an underflow an error
 training, subject = sys.argv[1:]
 readings = numpy.loadtxt(training).reshape(-1, 1)
 mixture = GaussianMixture(COMPONENTS, random_state=0).fit(readings)

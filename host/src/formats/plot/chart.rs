@@ -15,6 +15,7 @@ const FONT: &str = "sans-serif";
 const INK: RGBColor = RGBColor(40, 40, 40);
 /// A generous width for a character of the legend or a tick label, in pixels.
 const CHARACTER: usize = 7;
+const EDGE: i32 = 10;
 const LEGEND_ROW: i32 = 18;
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -103,7 +104,8 @@ impl Chart {
             .margin_top(top)
             .margin_right(24.max(x.longest_label() * CHARACTER / 2) as u32)
             .x_label_area_size(46)
-            .y_label_area_size(left)
+            .margin_left(EDGE)
+            .y_label_area_size(left - EDGE)
             .build_cartesian_2d(x.clone(), y.clone())?;
         chart
             .configure_mesh()
@@ -197,7 +199,7 @@ pub fn stack(charts: &[Chart]) -> Result<String, Error> {
     for ((chart, axes), area) in
         charts.iter().zip(axes).zip(picture.split_evenly((charts.len().max(1), 1)))
     {
-        chart.draw(&area, axes, (longest * CHARACTER) as i32 + 40)?;
+        chart.draw(&area, axes, (longest * CHARACTER) as i32 + 40 + EDGE)?;
     }
     picture.present()?;
     drop(picture);
