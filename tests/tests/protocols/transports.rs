@@ -154,6 +154,11 @@ fn the_bug_in_the_firmware_is_found_over_its_serial_port() {
     let (_running, port) = Firmware::build("uart_protocol", Board::M0).start_with_serial(&[]);
     let model = tempfile::NamedTempFile::new().unwrap();
     let mut command = automaton(&["--serial", port.to_str().unwrap(), "--timeout", "10"]);
-    command.args(BOOTLOADER).arg("--save").arg(model.path()).assert().success();
+    command
+        .args(BOOTLOADER)
+        .args(["--effort", "0.1", "--save"])
+        .arg(model.path())
+        .assert()
+        .success();
     assert_shows_the_bug(model.path());
 }
