@@ -43,6 +43,14 @@ fn each_kind_is_learned_saved_sampled_checked_and_exported() {
 }
 
 #[test]
+fn slashes_are_parts_of_names_in_a_diagram_that_is_asked_for_as_a_language() {
+    let diagram = r#"digraph { __start -> p; q [shape=doublecircle]; p -> q [label="rx/tx"] }"#;
+    let report =
+        json(learnlet().args(["automaton", "--target", "-", "--as", "dfa"]).write_stdin(diagram));
+    assert_eq!((&report["states"], &report["inputs"]), (&json!(3), &json!(1)));
+}
+
+#[test]
 fn check_says_where_a_trace_goes_wrong() {
     let model = tempfile::NamedTempFile::new().unwrap();
     automaton(&["--regex", "o(r|w)*c", "--as", "afa", "--save", model.path().to_str().unwrap()]);

@@ -74,10 +74,15 @@ impl Target {
     /// The automaton of a diagram or an expression that stands for a language.
     pub fn acceptor(&self) -> Result<(Acceptor, Alphabet)> {
         match &self.source {
-            Source::Diagram(_, path) if self.is_transducer() => bail!(
-                "{} is a machine with outputs, not a language: learn it with --as mealy",
-                file::name(path)
-            ),
+            // With accepting states, the slashes in its labels are taken for parts of names.
+            Source::Diagram(graph, path)
+                if self.is_transducer() && !graph.nodes.iter().any(|node| node.accepting) =>
+            {
+                bail!(
+                    "{} is a machine with outputs, not a language: learn it with --as mealy",
+                    file::name(path)
+                )
+            }
             Source::Diagram(graph, path) => {
                 Ok(dot::read(graph, self.inputs.as_ref()).map_err(|error| error.in_file(path))?)
             }
