@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 
 use itertools::Itertools;
+use layout::adt::dag::NodeHandle;
 use layout::core::base::Orientation;
-use layout::core::format::{ClipHandle, RenderBackend};
 use layout::core::geometry::{Point, Position};
 use layout::core::style::StyleAttr;
 use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
 use layout::topo::layout::VisualGraph;
+use layout::topo::placer::Placer;
 
 use super::{Error, Graph, Label, MAX_DRAWN, Node};
 
@@ -42,16 +43,21 @@ impl Graph {
         let nodes = || self.nodes.iter().zip(beside.iter().map(Option::as_deref));
         let handles =
             nodes().map(|(node, text)| layout.add_node(element(node, text))).collect_vec();
+        let mut wires = Vec::new();
         for start in &self.starts {
             let dot = layout.add_node(element(&Node { junction: true, ..Node::default() }, None));
-            layout.add_edge(arrow(&start.label), dot, handles[start.node]);
+            wires.push((dot, handles[start.node], start.label.text()));
         }
-        for (from, to, label) in &edges {
-            layout.add_edge(arrow(label), handles[*from], handles[*to]);
-        }
+        wires.extend(
+            edges.iter().map(|(from, to, label)| (handles[*from], handles[*to], label.text())),
+        );
+
         let mut canvas = Canvas::default();
-        if !self.nodes.is_empty() {
-            layout.do_it(false, size > MAX_UNTANGLED, false, &mut canvas);
+        for (route, (_, _, text)) in
+            place(&mut layout, &wires, size <= MAX_UNTANGLED).iter().zip(&wires)
+        {
+            canvas.wire(&route.stops.iter().map(|&stop| layout.pos(stop)).collect_vec());
+            canvas.write(layout.pos(route.label).center(), text, "white");
         }
         for ((node, self_loop), &handle) in nodes().zip(&handles) {
             canvas.node(node, layout.pos(handle));
@@ -96,14 +102,61 @@ fn element(node: &Node, self_loop: Option<&str>) -> Element {
     element
 }
 
-/// The layout takes characters to be square, so each line is given with an empty one below it.
-fn arrow(label: &Label) -> Arrow {
-    let text = label.text().lines().map(|line| format!("{line}\n\n")).collect();
-    let look = StyleAttr { font_size: CELL as usize, ..StyleAttr::simple() };
-    Arrow { text, look, ..Arrow::default() }
+/// The places that an edge passes, from its tail to its head, and the one that holds its label.
+struct Route {
+    stops: Vec<NodeHandle>,
+    label: NodeHandle,
 }
 
-/// Takes the edges and their labels from the layout. Text is kept apart, to lie on top.
+/// Adds the edges, each with a stop on every rank that it crosses, and gives everything a position.
+///
+/// These are the steps of `VisualGraph::do_it`, whose own handling of those stops panics on about
+/// one small graph in fifty. So they are turned into boxes first, which it leaves alone.
+fn place(
+    layout: &mut VisualGraph,
+    wires: &[(NodeHandle, NodeHandle, String)],
+    untangle: bool,
+) -> Vec<Route> {
+    let first_label = layout.num_nodes();
+    if first_label == 0 {
+        return Vec::new();
+    }
+    // An edge with any text gets a stop for it. Those are numbered in the order of the edges.
+    wires.iter().for_each(|&(from, to, _)| layout.add_edge(Arrow::simple("label"), from, to));
+    layout.to_valid_dag();
+    layout.split_text_edges();
+    layout.split_long_edges(!untangle);
+    let stops = layout.iter_nodes().skip(first_label).collect_vec();
+    let routes = stops.iter().zip(wires).map(|(&label, &(from, ..))| {
+        let follow = |next: fn(&VisualGraph, NodeHandle) -> &Vec<NodeHandle>| {
+            let onward =
+                |&stop: &NodeHandle| layout.is_connector(stop).then(|| next(layout, stop)[0]);
+            std::iter::successors(Some(label), onward).collect_vec()
+        };
+        let (up, down) = (follow(VisualGraph::preds), follow(VisualGraph::succ));
+        let (back, forth) = if up.last() == Some(&from) { (up, down) } else { (down, up) };
+        Route { stops: back.into_iter().skip(1).rev().chain(forth).collect(), label }
+    });
+    let routes = routes.collect();
+    for (number, &stop) in stops.iter().enumerate() {
+        let text = wires.get(number).map_or(Point::zero(), |wire| extent(&wire.2));
+        let element = layout.element_mut(stop);
+        element.shape = ShapeKind::new_box("");
+        element.pos = Position::new(Point::zero(), text, Point::zero(), Point::splat(2.0 * CELL));
+    }
+    Placer::new(layout).layout(false);
+    routes
+}
+
+/// The point of a node's border towards `other`, but at its top or bottom, clear of its loop.
+fn border(node: Position, other: Point) -> Point {
+    let (way, radius) = (other.sub(node.center()), node.size(false).scale(0.5));
+    let reach = way.y.abs() * 0.8 * radius.x / radius.y;
+    let way = Point::new(way.x.clamp(-reach, reach), way.y);
+    node.center().add(way.scale((way.x / radius.x).hypot(way.y / radius.y).max(1.0).recip()))
+}
+
+/// Text is kept apart from the shapes, to lie on top.
 #[derive(Default)]
 struct Canvas {
     shapes: String,
@@ -134,6 +187,21 @@ impl Canvas {
             |out: f64, down: f64| centre.add(Point::new(0.9 * radius.x + out, down * radius.y));
         self.curve(&[at(0.0, -0.44), at(1.1 * LOOP, -1.1), at(1.1 * LOOP, 1.1), at(0.0, 0.44)]);
         self.write(at(LOOP + extent(text).x / 2.0, 0.0), text, "white");
+    }
+
+    /// An arrow from the first place to the last, which passes the others upright.
+    fn wire(&mut self, places: &[Position]) {
+        let (mut points, last) =
+            (places.iter().map(Position::center).collect_vec(), places.len() - 1);
+        (points[0], points[last]) =
+            (border(places[0], points[1]), border(places[last], points[last - 1]));
+        let mut curve = vec![points[0]];
+        for (number, (&from, &to)) in points.iter().tuple_windows().enumerate() {
+            let way = to.sub(from);
+            let pull = |at_node| Point::new(if at_node { way.x / 8.0 } else { 0.0 }, way.y / 2.0);
+            curve.extend([from.add(pull(number == 0)), to.sub(pull(number + 1 == last)), to]);
+        }
+        self.curve(&curve);
     }
 
     /// An arrow along cubic Bézier curves.
@@ -181,52 +249,5 @@ impl Canvas {
 </svg>
 "#
         )
-    }
-}
-
-impl RenderBackend for Canvas {
-    fn draw_text(&mut self, centre: Point, text: &str, _: &StyleAttr) {
-        if !text.is_empty() {
-            self.write(centre, &text.lines().step_by(2).join("\n"), "white");
-        }
-    }
-
-    /// `path` is the start and its control point, then each later point after its own.
-    fn draw_arrow(
-        &mut self,
-        path: &[(Point, Point)],
-        _: bool,
-        (reversed, _): (bool, bool),
-        _: &StyleAttr,
-        _: Option<String>,
-        _: &str,
-    ) {
-        let mut points = vec![path[0].0, path[0].1];
-        for &(control, point) in &path[1..] {
-            points.extend([control, point, point.scale(2.0).sub(control)]);
-        }
-        points.pop();
-        if reversed {
-            points.reverse();
-        }
-        self.curve(&points);
-    }
-
-    fn draw_circle(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
-
-    fn draw_line(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
-
-    fn draw_rect(
-        &mut self,
-        _: Point,
-        _: Point,
-        _: &StyleAttr,
-        _: Option<String>,
-        _: Option<ClipHandle>,
-    ) {
-    }
-
-    fn create_clip(&mut self, _: Point, _: Point, _: usize) -> ClipHandle {
-        0
     }
 }
