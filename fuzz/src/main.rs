@@ -11,4 +11,6 @@ static TARGET: LazyLock<targets::Target> = LazyLock::new(|| {
     targets::ALL.iter().find(|target| target.0 == name).expect("there is such a target").1
 });
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = TARGET(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    TARGET(bytes);
+});

@@ -76,7 +76,7 @@ fn lstar(memory: &mut [u32], states: usize, meter: &mut Meter) -> Option<()> {
         let rest = word
             .iter()
             .fold(0, |rest, bit| twice(rest, bit).checked_sub(states).unwrap_or(twice(rest, bit)));
-        (rest as u32).wrapping_mul(0x9E37_79B9).count_ones() % 2 == 0 && rest != 1
+        (rest as u32).wrapping_mul(0x9E37_79B9).count_ones().is_multiple_of(2) && rest != 1
     };
     let bits = states.ilog2() as usize + 1;
     let capacity = Capacity { inputs: 2, states, columns: states.min(4 * bits), length: 2 * bits };
