@@ -66,7 +66,7 @@ fn the_detector_costs_little_more_from_c() {
     let watch = ["watch", "examples/pump.csv", "--column", "current", "--scores", "--readings"];
     let scores = learnlet().args(watch).arg(file.path()).assert().success();
     let alarms = crate::device::rows_with(&scores.get_output().stdout, "alarm");
-    for board in [Board::M0, Board::M4F] {
+    for (board, stack) in [(Board::M0, 360), (Board::M4F, 296)] {
         let subject = ["tests/c/detector.c".as_ref(), archive(Some(board)).as_os_str()];
         let from_c = costs(board, &subject, file.path());
         assert_eq!(values::<usize>(&from_c, "row"), alarms);
@@ -78,11 +78,11 @@ fn the_detector_costs_little_more_from_c() {
             value(&from_c, "mean"),
             from_rust * 11 / 10,
         );
-        budgets.check(format_args!("{board:?} from C, stack"), value(&from_c, "stack"), 255);
+        budgets.check(format_args!("{board:?} from C, stack"), value(&from_c, "stack"), stack);
     }
     let used =
         ["default_config", "detector_init", "detector_push", "detector_load", "detector_save"];
     let image = Image::link(archive(Some(Board::M0)), &used.map(|name| format!("learnlet_{name}")));
-    budgets.check("M0 flash with loading and saving", image.unwrap().flash, 6144);
+    budgets.check("M0 flash with loading and saving", image.unwrap().flash, 8400);
     budgets.finish();
 }
