@@ -116,7 +116,7 @@ fn an_approximation_makes_both_learners_close() {
 }
 
 #[test]
-fn the_variation_of_a_gaussian_is_above_the_printed_bound() {
+fn the_printed_bound_on_a_gaussians_variation_fails_for_a_large_epsilon() {
     // Levels down to the density at the 97.5% quantile, 1.96, leave out 5%.
     let variation = normals(&[0.0]).variation(0.05);
     assert_near(variation, 1.0 / normals(&[0.0]).density(1.959964), 1e-3);

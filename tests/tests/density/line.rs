@@ -151,3 +151,13 @@ fn degenerate_input_gets_an_answer_or_its_cause() {
         intervals(&sample, Goal::Level(1.0), Count::FromData, Reference::Cumulative(&|x| -x));
     assert_eq!(falling, Err(Error::Reference(2.0)));
 }
+
+#[test]
+fn a_cumulative_reference_finds_the_ages_at_risk() {
+    let ages = [2.0, 3.0, 5.0, 6.0, 40.0, 96.0, 98.0];
+    let ages = Sample::new(&ages, Resolution::Width(1.0)).unwrap();
+    let younger_than = |age: f64| 1.0 - (1.0 - age.clamp(0.0, 100.0) / 100.0).powi(2);
+    let reference = Reference::Cumulative(&younger_than);
+    let at_risk = intervals(&ages, Goal::Level(1.5), Count::AtMost(2), reference).unwrap();
+    assert_eq!(at_risk.shape.ends(), [[2.0, 6.0], [96.0, 98.0]]);
+}

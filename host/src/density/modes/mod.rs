@@ -171,13 +171,14 @@ fn uniform_bound(significance: f64) -> f64 {
     (0.425 - 0.247 * significance.ln()).sqrt()
 }
 
-/// How many modes stand out even from the noise of a uniform sample, given points of a
+/// How many modes stand out from the noise, judged without resampling, given points of a
 /// distribution function from left to right, and the number of readings behind it.
 pub(super) fn evident(curve: impl Iterator<Item = (f64, f64)>, readings: f64) -> usize {
     let mut gates: Vec<_> =
         curve.map(|(at, mass)| Gate { at, before: mass, after: mass }).collect();
     gates.dedup_by_key(|gate| gate.at);
-    let share = uniform_bound(0.05) / readings.sqrt();
+    // Round modes are quieter than a uniform sample, so this is about as strict as the test.
+    let share = uniform_bound(0.2) / readings.sqrt();
     let gates = Gates::Listed(gates);
     if gates.len() < 2 || share >= 1.0 {
         return 1;
