@@ -38,12 +38,14 @@ fn time<T>(
 
 fn line(c: &mut Criterion) {
     let (three, large) = ([0.0, 4.0, 9.0], [1000, 1_000_000, 10_000_000]);
+    // What a whole process spends on its input, for scripts that time one.
+    time(c, "nothing", &three, &large[2..], |values| values.len());
     time(c, "standard sort", &three, &large, |values| {
         let mut sorted = values.to_vec();
         sorted.sort_unstable_by(f64::total_cmp);
         sorted
     });
-    time(c, "one mode", &[0.0], &large, |values| modes::statistic(&sample(values), 1));
+    time(c, "one mode", &three, &large, |values| modes::statistic(&sample(values), 1));
     time(c, "two modes", &[0.0, 4.0], &[400, 100_000, 1_000_000], |values| {
         modes::statistic(&sample(values), 2)
     });

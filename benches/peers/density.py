@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times the one-mode statistic beside diptest, and the density verbs on files of several sizes.
 
-Needs numpy and diptest. Everything runs on one thread. Times are the least of several runs; those
-of the verbs are processor time, reading the file included.
+Needs numpy and diptest. Everything runs on one thread. Times are processor time, the least of several
+runs; those of the verbs include reading the file.
 """
 
 import json
@@ -18,7 +18,8 @@ ONE_THREAD = {**os.environ, "RAYON_NUM_THREADS": "1"}
 
 PEER = """
 import time, timeit, diptest, numpy
-values = numpy.random.default_rng(1).normal(size=10**7)
+random = numpy.random.default_rng(1)
+values = random.normal(size=10**7) + random.choice([0, 4, 9], size=10**7)
 least = lambda job: min(timeit.repeat(job, timer=time.process_time, number=1, repeat=5))
 print(least(lambda: diptest.dipstat(values)), least(lambda: numpy.sort(values)))
 """
@@ -37,6 +38,7 @@ numpy.savetxt(path, values, fmt="%.9f", delimiter=",")
 VERBS = [
     ("levels --mass 0.9 --intervals 4", 1, [300, 10**5, 10**7]),
     ("levels --mass 0.9", 1, [300, 10**5, 10**7]),
+    ("modes --resamples 0 --max 2", 1, [10**5]),
     ("modes", 1, [300, 10**4, 10**5, 10**7]),
     ("density", 1, [300, 10**5, 10**7]),
     ("levels --mass 0.9 --shape polygon", 2, [100, 1000]),
@@ -58,47 +60,42 @@ def peer():
     return [min(column) for column in zip(*times)]
 
 
-def library(folder):
-    """Seconds by case, from criterion's samples."""
-    cases = "/10000000$|^two modes/100000$"
-    command = ["cargo", "bench", "-q", "--workspace", "--bench", "density", "--"]
-    command += ["--warm-up-time", "0.5", "--measurement-time", "1", cases]
-    environment = {**ONE_THREAD, "CRITERION_HOME": str(folder)}
-    run = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
-    if run.returncode:
-        raise SystemExit(run.stderr)
-    times = {}
-    for case in sorted(folder.glob("**/new")):
-        sample = json.loads((case / "sample.json").read_text())
-        name = json.loads((case / "benchmark.json").read_text())["full_id"]
-        times[name] = min(time / count for time, count in zip(sample["times"], sample["iters"])) / 1e9
-    return times
-
-
-def verb(words, table):
+def run_once(*command):
     """Processor seconds and peak bytes of one run."""
-    child = subprocess.Popen([BINARY, *words.split(), table], stdout=subprocess.DEVNULL, env=ONE_THREAD)
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=ONE_THREAD)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
-        raise SystemExit(f"learnlet {words} failed")
+        raise SystemExit(f"{command} failed")
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
+
+
+def library():
+    """Seconds and peak bytes for 10^7 values in memory, less the time to draw them."""
+    command = ["cargo", "bench", "-q", "--workspace", "--bench", "density", "--no-run", "--message-format=json"]
+    built = map(json.loads, subprocess.check_output(command, cwd=ROOT).splitlines())
+    program = next(item["executable"] for item in built if item.get("target", {}).get("kind") == ["bench"])
+    least = lambda case: min(run_once(program, "--test", f"^{case}/10000000$") for _ in range(7))
+    drawing, _ = least("nothing")
+    cases = {case: least(case) for case in ["one mode", "four intervals", "some intervals", "standard sort"]}
+    return {case: (seconds - drawing, peak) for case, (seconds, peak) in cases.items()}
 
 
 def main():
     subprocess.run(["cargo", "build", "-q", "--release", "--workspace"], cwd=ROOT, check=True)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        own, (dip, sort) = library(folder), peer()
-        for case, seconds in {**own, "diptest/10000000": dip, "NumPy's sort/10000000": sort}.items():
-            print(f"{case:<28}{seconds:9.4f} s")
-        print(f"one mode: {dip / own['one mode/10000000']:.1f} times as fast as diptest\n")
+        own, (dip, sort) = library(), peer()
+        for case, (seconds, peak) in own.items():
+            print(f"{case:<16}{seconds:7.3f} s{peak / 1e7:5.0f} bytes a value")
+        print(f"{'diptest':<16}{dip:7.3f} s\n{'NumPy sort':<16}{sort:7.3f} s")
+        print(f"one mode: {dip / own['one mode'][0]:.1f} times as fast as diptest\n")
 
         for words, columns, sizes in VERBS:
             for rows in sizes:
                 table = folder / f"{rows}x{columns}.csv"
                 if not table.exists():
                     subprocess.run([sys.executable, "-c", WRITER, table, str(rows), str(columns)], check=True)
-                seconds, peak = min(verb(words, table) for _ in range(3))
+                seconds, peak = min(run_once(BINARY, *words.split(), table) for _ in range(3))
                 print(f"{words:<38}{rows:>9} x {columns}{seconds:9.3f} s{peak / 1e6:7.0f} MB", flush=True)
 
 

@@ -161,3 +161,9 @@ fn a_cumulative_reference_finds_the_ages_at_risk() {
     let at_risk = intervals(&ages, Goal::Level(1.5), Count::AtMost(2), reference).unwrap();
     assert_eq!(at_risk.shape.ends(), [[2.0, 6.0], [96.0, 98.0]]);
 }
+
+#[test]
+fn a_stray_reading_does_not_hide_a_gap() {
+    let values = [normals(&[0.0, 12.0]).draw(1000, &mut generator(6)), vec![500.0]].concat();
+    assert_eq!(ends(&exact(&values), Goal::Mass(1.0), Count::FromData).len(), 3);
+}

@@ -13,7 +13,7 @@ const EXPECTED_GAP: f64 = 3.0;
 
 /// The solution with the fewest intervals among those with the most significant gaps.
 pub fn choose(row: &Row, sites: &[Site], target: Target) -> Solution {
-    let readings = row.sample.readings();
+    let (readings, total) = (row.sample.readings(), row.sample.total() as f64);
     let modes = match row.reference {
         Reference::Sample(_) => 1,
         _ => modes::evident(sites.iter().map(|site| (site.start, site.before as f64)), readings),
@@ -26,9 +26,18 @@ pub fn choose(row: &Row, sites: &[Site], target: Target) -> Solution {
         let solution = Solution::new(sites, target, allowed);
         // A gap must beat the best of n places, unless the modes lead one to expect it.
         let threshold = if allowed <= modes { EXPECTED_GAP } else { readings.ln() + 2.0 };
-        let pairs = solution.runs.array_windows();
-        let gaps = pairs.filter(|&&[left, right]| separation(row, left, right) > threshold).count();
-        if gaps > most_gaps {
+        let (mut gaps, mut idle) = (0, false);
+        for &[left, right] in solution.runs.array_windows() {
+            let gap = left[1].gap_to(&right[0]);
+            let shortfall = (solution.price * gap.width - gap.mass as f64) * readings / total;
+            if separation(row, left, right) > threshold {
+                gaps += 1;
+            } else {
+                // A stray reading proves no mode, but the void before it is still worth an interval.
+                idle |= shortfall < 2.0 * threshold;
+            }
+        }
+        if gaps > most_gaps && !idle {
             (best, most_gaps) = (solution, gaps);
         }
     }

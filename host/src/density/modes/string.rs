@@ -4,10 +4,12 @@
 //! best union of intervals when each interval costs `slack`. So one more interval than k gains
 //! more than `slack`, at some level, exactly if the string has a level set of more than k parts.
 
+use rustc_hash::FxHashSet;
+
 use super::gates::{Gate, Gates};
 
 /// Which side of its tube the string touches. It bends up at the ceiling and down at the floor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     Ceiling,
     Floor,
@@ -58,10 +60,16 @@ impl TautString {
             return Self::through(gates, 0..gates.len(), slack);
         }
         let last = gates.len() - 1;
-        let mut chosen: Vec<usize> = (0..last).step_by(stride).chain([last]).collect();
+        let mut chosen: Vec<usize> = (0..last).step_by(4 * stride).chain([last]).collect();
+        let mut checked = FxHashSet::default();
         loop {
             let string = Self::through(gates, chosen.iter().copied(), slack);
-            let missed = string.missed(gates, &chosen, slack);
+            let is_new =
+                |[from, to]: &&[Knot; 2]| checked.insert((from.gate, from.side, to.gate, to.side));
+            let stretches = string.knots.array_windows().filter(is_new);
+            let mut missed: Vec<usize> =
+                stretches.flat_map(|ends| missed(gates, ends, slack, stride)).collect();
+            missed.retain(|gate| chosen.binary_search(gate).is_err());
             if missed.is_empty() {
                 return string;
             }
@@ -89,27 +97,6 @@ impl TautString {
             }
         }
         Self { knots: funnel.knots }
-    }
-
-    /// The gates between the chosen ones that the string does not pass through.
-    fn missed(&self, gates: &Gates, chosen: &[usize], slack: f64) -> Vec<usize> {
-        let (mut missed, mut knot) = (Vec::new(), 0);
-        for pair in chosen.windows(2) {
-            knot += self.knots[knot + 1..].iter().take_while(|next| next.gate <= pair[0]).count();
-            let (from, slope) =
-                (self.knots[knot], self.knots[knot].slope_to(&self.knots[knot + 1]));
-            let height = |gate: &Gate| from.height + slope * (gate.at - from.at);
-            let (left, right) = (gates.get(pair[0]), gates.get(pair[1]));
-            // Both the string and the gates rise, which clears most stretches by their ends.
-            if height(&right) <= left.after && height(&left) >= right.before - slack {
-                continue;
-            }
-            missed.extend((pair[0] + 1..pair[1]).filter(|&index| {
-                let gate = gates.get(index);
-                !(gate.after - slack..=gate.before).contains(&height(&gate))
-            }));
-        }
-        missed
     }
 
     /// The gates that the string touches. With more slack it touches no others.
@@ -163,6 +150,34 @@ impl TautString {
         }
         modes
     }
+}
+
+/// The gate that a straight stretch of the string misses by most, in each block that it misses.
+fn missed(
+    gates: &Gates,
+    [from, to]: &[Knot; 2],
+    slack: f64,
+    block: usize,
+) -> impl Iterator<Item = usize> {
+    let slope = from.slope_to(to);
+    let height = move |gate: &Gate| from.height + slope * (gate.at - from.at);
+    (from.gate + 1..to.gate).step_by(block).filter_map(move |first| {
+        let end = to.gate.min(first + block);
+        let (left, right) = (gates.get(first), gates.get(end - 1));
+        // Both the string and the gates rise, which clears most blocks by their ends.
+        if height(&right) <= left.before && height(&left) >= right.after - slack {
+            return None;
+        }
+        let mut worst = (0.0, None);
+        for index in first..end {
+            let gate = gates.get(index);
+            let (over, under) = (height(&gate) - gate.before, gate.after - slack - height(&gate));
+            if over > worst.0 || under > worst.0 {
+                worst = (over.max(under), Some(index));
+            }
+        }
+        worst.1
+    })
 }
 
 /// The settled knots, and from the last of them the shortest ways to the latest gate's two ends.

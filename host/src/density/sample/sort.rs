@@ -57,26 +57,28 @@ fn take<'a>(rest: &mut &'a mut [f64], count: usize) -> &'a mut [f64] {
 struct Scale {
     low: f64,
     slots_per_unit: f64,
-    last: u32,
+    last: f64,
 }
 
 impl Scale {
-    /// Spreads the slots evenly over all but the extremes of some probed values.
+    /// Spreads the slots evenly over some probed values, but for the extremes of many.
     fn over(values: &[f64], slots: usize, probes: usize) -> Self {
         let mut probed: Vec<_> = values.iter().step_by(values.len() / probes).copied().collect();
         probed.sort_unstable_by(f64::total_cmp);
         let trim = probed.len() / 256;
-        Self::between(probed[trim], probed[probed.len() - 1 - trim], slots)
-    }
-
-    fn between(low: f64, high: f64, slots: usize) -> Self {
+        let (low, high) = (probed[trim], probed[probed.len() - 1 - trim]);
+        // The values reach a little further than the probes.
+        let margin = 2.0 * (high - low) / probes as f64;
+        let (low, high) = (low - margin, high + margin);
         let slots_per_unit = (slots as f64 / (high - low)).min(f64::MAX);
-        Self { low, slots_per_unit, last: slots as u32 - 1 }
+        Self { low, slots_per_unit, last: (slots - 1) as f64 }
     }
 
     #[inline]
     fn slot(&self, value: f64) -> usize {
-        (((value - self.low) * self.slots_per_unit) as u32).min(self.last) as usize
+        let slot = ordered(ordered((value - self.low) * self.slots_per_unit, 0.0).1, self.last).0;
+        // Adding 2^52 leaves the rounded number in the low bits, which is faster than a cast.
+        (slot + (1u64 << 52) as f64).to_bits() as u32 as usize
     }
 }
 
@@ -88,15 +90,10 @@ struct Scratch {
 
 impl Scratch {
     fn sort(&mut self, bucket: &mut [f64]) {
-        if !(64..1 << 20).contains(&bucket.len()) {
+        if !(256..1 << 20).contains(&bucket.len()) {
             return bucket.sort_unstable_by(f64::total_cmp);
         }
-        let range = |(low, high), &value| (ordered(low, value).0, ordered(high, value).1);
-        let (low, high) = bucket.iter().fold((f64::MAX, f64::MIN), range);
-        if low == high {
-            return;
-        }
-        let scale = Scale::between(low, high, bucket.len());
+        let scale = Scale::over(bucket, bucket.len(), 32);
         self.values.clear();
         self.values.extend_from_slice(bucket);
         self.next.clear();

@@ -16,6 +16,8 @@ use crate::options::{Plot, Seed};
 /// The text shows the density on this many equally wide stretches.
 const LINES: u32 = 20;
 const LONGEST_BAR: f64 = 40.0;
+/// Each ellipsoid is a search of its own, and finer steps would only follow its noise.
+const ELLIPSOID_STEPS: u32 = 8;
 
 /// Rebuild a sample's whole density from its levels
 #[derive(clap::Args)]
@@ -27,9 +29,10 @@ pub struct Args {
     /// The probability with which a guarantee may fail
     #[arg(long, value_name = "D", default_value_t = Options::default().delta)]
     delta: f64,
-    /// Levels from one level to its double; 0 takes as many as the guarantee needs
-    #[arg(long, value_name = "N", default_value_t = Options::default().steps.unwrap_or(0))]
-    steps: u32,
+    /// Levels from one level to its double; 0 takes as many as the guarantee needs [default: 24
+    /// for one column, 8 for more]
+    #[arg(long, value_name = "N")]
+    steps: Option<u32>,
     /// The most intervals of a level [default: as many as the data support]
     #[arg(long, value_name = "K")]
     intervals: Option<usize>,
@@ -74,10 +77,13 @@ struct Piece {
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let mut readings = args.source.read(console)?;
-    let Args { epsilon, delta, steps, .. } = args;
-    let options = Options { epsilon, delta, steps: (steps > 0).then_some(steps) };
+    let Args { epsilon, delta, .. } = args;
+    let on_line = readings.names.len() == 1 || args.intervals.is_some();
+    let steps =
+        args.steps.or(if on_line { Options::default().steps } else { Some(ELLIPSOID_STEPS) });
+    let options = Options { epsilon, delta, steps: steps.filter(|&steps| steps > 0) };
     let on_progress = |progress| console.progress(progress);
-    let report = if readings.names.len() == 1 || args.intervals.is_some() {
+    let report = if on_line {
         let (sample, input) = readings.sample()?;
         let mut learner =
             IntervalLearner::new(sample, args.intervals.map_or(Count::FromData, Count::AtMost))?;
