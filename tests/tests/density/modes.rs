@@ -85,7 +85,8 @@ const DIPS: [(u64, u64, f64); 3] = [
 fn rounding_makes_no_modes() {
     let to = |step: f64| move |x: f64| (x / step).round() * step;
     let tenths = |x: f64| format!("{x:.1}").parse().unwrap();
-    let roundings: [(&str, &dyn Fn(usize, f64) -> f64); 7] = [
+    type Rounding<'a> = &'a dyn Fn(usize, f64) -> f64;
+    let roundings: [(&str, Rounding); 7] = [
         ("tenths", &|_, x| tenths(x)),
         ("whole numbers", &|_, x| x.round()),
         ("a large offset", &|_, x| 1e9 + tenths(x)),

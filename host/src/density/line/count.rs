@@ -9,7 +9,7 @@ use crate::density::modes;
 pub const PATIENCE: usize = 3;
 const MOST: usize = 64;
 /// The log-likelihood ratio that a gap between evident modes needs.
-const EXPECTED_GAP: f64 = 3.0;
+const EXPECTED_GAP: f64 = 4.0;
 
 /// The solution with the fewest intervals among those with the most significant gaps.
 pub fn choose(row: &Row, sites: &[Site], target: Target) -> Solution {

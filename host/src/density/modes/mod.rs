@@ -178,7 +178,7 @@ pub(super) fn evident(curve: impl Iterator<Item = (f64, f64)>, readings: f64) ->
         curve.map(|(at, mass)| Gate { at, before: mass, after: mass }).collect();
     gates.dedup_by_key(|gate| gate.at);
     // Round modes are quieter than a uniform sample, so this is about as strict as the test.
-    let share = uniform_bound(0.2) / readings.sqrt();
+    let share = uniform_bound(0.1) / readings.sqrt();
     let gates = Gates::Listed(gates);
     if gates.len() < 2 || share >= 1.0 {
         return 1;
