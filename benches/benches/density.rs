@@ -45,7 +45,8 @@ fn line(c: &mut Criterion) {
         sorted.sort_unstable_by(f64::total_cmp);
         sorted
     });
-    time(c, "one mode", &three, &large, |values| modes::statistic(&sample(values), 1));
+    // One normal is the slower case here. As three equal parts, it costs as much to draw.
+    time(c, "one mode", &[0.0; 3], &large, |values| modes::statistic(&sample(values), 1));
     time(c, "two modes", &[0.0, 4.0], &[400, 100_000, 1_000_000], |values| {
         modes::statistic(&sample(values), 2)
     });

@@ -18,8 +18,7 @@ ONE_THREAD = {**os.environ, "RAYON_NUM_THREADS": "1"}
 
 PEER = """
 import time, timeit, diptest, numpy
-random = numpy.random.default_rng(1)
-values = random.normal(size=10**7) + random.choice([0, 4, 9], size=10**7)
+values = numpy.random.default_rng(1).normal(size=10**7)
 least = lambda job: min(timeit.repeat(job, timer=time.process_time, number=1, repeat=5))
 print(least(lambda: diptest.dipstat(values)), least(lambda: numpy.sort(values)))
 """

@@ -171,3 +171,10 @@ fn tiny_and_regular_samples_have_one_mode() {
         assert!(found.tests.iter().all(|test| test.p_value > Some(0.3)), "{values:?}");
     }
 }
+
+#[test]
+fn a_sample_that_is_previewed_gives_that_implementations_dip_too() {
+    let value = |i: u64| (i * i % 100_003) as f64 + (i * 7 % 1009) as f64 / 1024.0;
+    let values: Vec<f64> = (0..90_000).map(value).collect();
+    assert_near(modes::statistic(&exact(&values), 1), 2.0 * 0.0016723328659358635, 1e-12);
+}

@@ -48,6 +48,11 @@ impl<'a> Gates<'a> {
         (0..self.len()).map(|index| self.get(index))
     }
 
+    /// The indices of every `stride`th gate, and of the last.
+    pub fn every(&self, stride: usize) -> impl Iterator<Item = usize> {
+        (0..self.len() - 1).step_by(stride).chain([self.len() - 1])
+    }
+
     pub fn total(&self) -> f64 {
         self.get(self.len() - 1).after
     }

@@ -6,6 +6,9 @@ use super::string::TautString;
 /// Masses that differ by less than this share are equal but for rounding.
 pub const ROUNDING: f64 = 1e-9;
 
+/// The number of gates of a large sample from which its statistic is first estimated.
+const PREVIEWED: usize = 8192;
+
 /// Whether, at some level, one more interval than `modes` gains more than the mass `slack`.
 pub fn exceeds(gates: &Gates, modes: usize, slack: f64) -> bool {
     TautString::new(gates, slack).most_parts().0 > modes
@@ -16,6 +19,11 @@ pub fn largest_gain(gates: &Gates, modes: usize) -> f64 {
     // Start near the size of the noise, where the string is cheap and touches few gates.
     let mut too_slack = gates.total();
     let mut slack = too_slack * (gates.len() as f64).powf(-0.6) / 2.0;
+    if gates.len() > 8 * PREVIEWED {
+        // Some of the gates give a lower bound, and the string is cheaper the slacker it is.
+        let some = gates.every(gates.len() / PREVIEWED).map(|index| gates.get(index));
+        slack = slack.max(0.99 * largest_gain(&Gates::Listed(some.collect()), modes));
+    }
     let mut least = None;
     let mut touched = loop {
         let string = TautString::new(gates, slack);

@@ -55,12 +55,11 @@ impl TautString {
     /// Pulls the string through the gates. `slack` is less than the total mass.
     pub fn new(gates: &Gates, slack: f64) -> Self {
         // Few gates touch the string. Pull it through some, and add those that it then misses.
-        let stride = (slack / 8.0 * gates.len() as f64 / gates.total()) as usize;
+        let stride = (slack / 8.0 * gates.len() as f64 / gates.total()).min(256.0) as usize;
         if stride < 4 || gates.len() < 512 {
             return Self::through(gates, 0..gates.len(), slack);
         }
-        let last = gates.len() - 1;
-        let mut chosen: Vec<usize> = (0..last).step_by(4 * stride).chain([last]).collect();
+        let mut chosen: Vec<usize> = gates.every(4 * stride).collect();
         let mut checked = FxHashSet::default();
         loop {
             let string = Self::through(gates, chosen.iter().copied(), slack);
