@@ -33,7 +33,7 @@ pub fn p_value(
         return 1.0;
     }
     // The tightest string that has no more modes than are tested for.
-    let null = Null::new(&TautString::new(gates, gain * (1.0 + ROUNDING)));
+    let null = Null::new(&TautString::new(gates, gain * (1.0 + ROUNDING)), gain);
     let resampler = Resampler::new(sample, gates, null, modes, gain);
     let (seed, total) = (generator.next_u64(), options.resamples);
     let enough = ((options.significance * f64::from(total)) as u32 + 1).max(ENOUGH_HITS);

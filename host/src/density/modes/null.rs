@@ -3,7 +3,7 @@
 use rand::{Rng, RngExt};
 use rand_distr::{Binomial, Exp1};
 
-use super::string::TautString;
+use super::string::{Knot, TautString};
 
 /// The number of straight pieces that stand for the curve between two knots.
 const PIECES: u32 = 8;
@@ -20,8 +20,8 @@ impl Null {
     /// A string's density is a staircase, and flat steps make larger statistics than slopes do. So
     /// the knots are joined by a monotone cubic. At each knot the heavier step has more say in the
     /// density, which keeps a sample that really is flat so.
-    pub fn new(string: &TautString) -> Self {
-        let knots = &string.knots;
+    pub fn new(string: &TautString, slack: f64) -> Self {
+        let knots = &emptied(string, slack);
         let density_at = |knot: usize| {
             let [a, b, c] = knots.get(knot.checked_sub(1)?..)?.first_chunk()?;
             let sum = (b.height - a.height) * a.slope_to(b) + (c.height - b.height) * b.slope_to(c);
@@ -77,6 +77,20 @@ impl Null {
             (_, None) => 1.0,
         }
     }
+}
+
+/// The string's knots, without the mass that its slack poured into the valley between each two
+/// modes. Left there, it would be missing from the modes, and make resamples too quiet.
+fn emptied(string: &TautString, slack: f64) -> Vec<Knot> {
+    let mut knots = string.knots.clone();
+    for [left, right] in string.modes().array_windows() {
+        let density = |&knot: &usize| knots[knot].slope_to(&knots[knot + 1]);
+        let deepest = (left.knot + 1..right.knot).min_by(|a, b| density(a).total_cmp(&density(b)));
+        let Some(valley) = deepest else { continue };
+        let poured = slack.min(0.99 * (knots[valley + 1].height - knots[valley].height));
+        knots[valley + 1..].iter_mut().for_each(|knot| knot.height -= poured);
+    }
+    knots
 }
 
 /// Counts how many of some draws fall below each of a rising series of shares.
