@@ -3,6 +3,7 @@
 pub mod c;
 pub mod firmware;
 pub mod link;
+pub mod signals;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;

@@ -59,12 +59,19 @@ impl<'a> Sketch<'a> {
     }
 
     /// Adds a reading with a weight above zero.
-    #[inline(never)]
+    #[inline]
     pub fn insert(&mut self, reading: i32, mass: u32) {
+        self.insert_up_to(reading, mass, mass);
+    }
+
+    /// Adds a sample that stands for a weight of `most`. It doubles its bin at the most, though it
+    /// always weighs `mass`: a rare value that happens to be sampled must not look common.
+    #[inline(never)]
+    pub fn insert_up_to(&mut self, reading: i32, mass: u32, most: u32) {
         let place = self.slots.partition_point(|bin| bin.mass != 0 && bin.span.high < reading);
         match self.slots.get_mut(place..) {
             Some([bin, ..]) if bin.mass != 0 && bin.span.low <= reading => {
-                bin.mass = bin.mass.saturating_add(mass);
+                bin.mass = bin.mass.saturating_add(bin.mass.min(most).max(mass));
             }
             Some(later) if mass != 0 => {
                 let newcomer = Bin { span: Interval::point(reading), mass };

@@ -11,6 +11,8 @@ use crate::density::Bin;
 
 /// Every region is refitted after this many steps, news or not: margins shrink and memory fades.
 const REFIT_PERIOD: u16 = 256;
+/// The strays that each such period forgives: one in a thousand readings.
+const STRAYS_FORGIVEN: u8 = 2;
 
 /// A detector in memory that its caller owns. [`Detector`](super::Detector) is this with the
 /// memory built in; use this one when the size is chosen at run time.
@@ -63,6 +65,7 @@ impl BorrowedDetector<'_> {
             self.state.pace.is_step_due(if self.state.config.decimation > 1 { 1 } else { waited });
         if is_due && self.state.pace.steps.is_multiple_of(REFIT_PERIOD) {
             self.state.stale |= self.state.learners;
+            self.state.strays = self.state.strays.saturating_sub(STRAYS_FORGIVEN);
         }
         let is_busy = self.state.in_training != 0 && self.train(reading, is_due);
         let mut raised = false;
@@ -171,9 +174,10 @@ impl BorrowedDetector<'_> {
 impl State {
     #[inline(never)]
     fn examine(&mut self, track: &mut Track, reading: i32, filters: Option<&Filters>) {
+        let previous = track.latest;
         track.latest = match filters {
             _ if track.view == Views::VALUE => reading,
-            Some(filters) => filters.show(track.view),
+            Some(filters) => filters.show(track.view, track.hull),
             None => return,
         };
         if track.is_familiar(track.latest) {
@@ -184,6 +188,9 @@ impl State {
         self.alarm.unfamiliar |= view;
         if self.learners.intersects(view) {
             track.note_news();
+            if view == Views::VALUE {
+                self.note_leap(track.hull.distance(reading).min(reading.abs_diff(previous)));
+            }
         }
         if track.intervals > 0 && self.config.views.intersects(view) {
             let excess = track.excess(self.alarm.away.intersects(view));

@@ -220,12 +220,16 @@ impl Filters {
         self.latest.wrapping_sub(self.long.value)
     }
 
-    /// The value of a view. The RMS is within 7% of the true root.
+    /// The value of a view with this `hull`. The RMS is within 7% of the true root.
     #[inline]
-    pub fn show(&self, view: Views) -> i32 {
+    pub fn show(&self, view: Views, hull: Interval) -> i32 {
         // Single bits are tested one by one: a `match` would compile to a slow count of zeros.
         match () {
             () if view.intersects(Views::MEAN) => self.short.value,
+            // Against a constant there is no margin, and the long mean would take ages to get back.
+            () if view.intersects(Views::DRIFT) && hull == Interval::point(self.short.value) => {
+                hull.low
+            }
             () if view.intersects(Views::DRIFT) => self.long.value,
             () if view.intersects(Views::RMS) => self.about_short.root().power().cast_signed(),
             () if view.intersects(Views::DWELL) => self.dwell,

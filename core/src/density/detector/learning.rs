@@ -19,10 +19,11 @@ const BINS_A_STEP: usize = 3;
 /// The longest memory. Masses, at 16 a reading, must fit the scan's 31 bits with room to spare.
 const MAX_MEMORY: Octaves = Octaves::whole(24);
 
-/// What a stray weighs, against 16 for a reading. So a fault can recur a dozen times before it
-/// counts as normal, but a signal that is known for its spikes soon gets used to a new kind.
-const STRAY: u16 = 1;
-const STRAY_IN_LONG_TAIL: u16 = 8;
+/// Strays are learned only while their count is above this. So a fault that recurs keeps alarming,
+/// until it has come too often for the false-alarm rate.
+const STRAYS_IGNORED: u8 = 12;
+/// A stray that lasts counts as this many.
+const LASTING_STRAY: u8 = 8;
 
 /// The stages of a turn. The first two learn the lowest news and the highest.
 pub(super) mod stage {
@@ -71,15 +72,18 @@ impl BorrowedDetector<'_> {
                 Some(stage::FENCE)
             }
             stage::FENCE | stage::LIMIT => {
-                // The long mean barely moves in a short training. The view before it sets a floor.
+                // Margins have a floor, since a narrow mode or a long mean has shown few values. It
+                // comes from the view's body or, for the drift, from the view before it.
                 let before = earlier.last().filter(|_| track.view == Views::DRIFT);
-                let least = before.map_or(0, |before| before.hull.width() / 2);
+                let least = before.map_or(state.refit.body, |before| before.hull).width() / 2;
                 state.put_in_force(track, least, filters.as_deref_mut())
             }
             scan => {
                 let from = usize::from(scan - stage::SCAN);
                 let places = from..from + BINS_A_STEP;
-                let goes_on = state.refit.advance(slots, choices, places, track.max_intervals());
+                let holes = if turn == 0 { state.holes() } else { 0..=0 };
+                let goes_on =
+                    state.refit.advance(slots, choices, places, track.max_intervals(), holes);
                 Some(if goes_on { scan.wrapping_add(BINS_A_STEP as u8) } else { stage::TRACE })
             }
         }
@@ -100,11 +104,11 @@ impl State {
             return None;
         }
         let mut sketch = Sketch::new(slots);
-        // A far reading that has come and gone is more likely a fault than a new mode.
-        let is_stray = is_trained && (view - self.alarm.unfamiliar) == Views::VALUE;
-        let far_weight = if is_stray { self.stray_weight.into() } else { READING };
-        if let Some((news, weight)) = track.take_news(far_weight) {
-            sketch.insert(news, weight);
+        if let Some(news) = track.take_news() {
+            if is_trained && view == Views::VALUE && self.ignores(track, news) {
+                return Some(self.stage + 1);
+            }
+            sketch.insert(news, READING);
             if track.stretch_to(news) {
                 filters.into_iter().for_each(|filters| filters.watch(view, track.hull));
             } else {
@@ -116,9 +120,24 @@ impl State {
         if self.stage == stage::LEARN && (self.learners & self.alarm.familiar).intersects(view) {
             // The sample stands for all the readings since the track's last turn.
             let readings = (self.shape.views() as u32).wrapping_shl(self.pace.interval_log2.into());
-            sketch.insert(track.latest, readings.wrapping_mul(READING));
+            sketch.insert_up_to(track.latest, 4 * READING, readings.wrapping_mul(READING));
         }
         self.stale.intersects(view).then_some(stage::SURVEY)
+    }
+
+    /// Whether news of the value is more likely a fault than a new kind of normal.
+    #[inline]
+    fn ignores(&mut self, track: &Track, news: i32) -> bool {
+        if self.has_long_tail != 0
+            || track.region().distance(news)
+                <= track.hull.width() >> if track.hull.contains(news) { 5 } else { 3 }
+        {
+            return false;
+        }
+        let lasts = self.alarm.unfamiliar.intersects(Views::VALUE);
+        self.strays =
+            self.strays.min(STRAYS_IGNORED + LASTING_STRAY) + if lasts { LASTING_STRAY } else { 1 };
+        self.strays <= STRAYS_IGNORED
     }
 
     #[inline]
@@ -143,16 +162,18 @@ impl State {
         least: u32,
         filters: Option<&mut Filters>,
     ) -> Option<u8> {
+        let age = Octaves::of(self.readings) - Octaves::of(self.config.decimation.into());
         let evidence = Evidence {
-            // A sketch misses the readings that come during a refit, so it counts low.
-            readings: Octaves::of(self.readings).min(self.refit.readings + Octaves::whole(1)),
+            age,
+            // A sketch counts low, most of all for a restless signal, but it knows what has faded.
+            readings: age.min(self.refit.readings + Octaves::whole(2)),
             rarity: Octaves::of(self.config.false_alarm_one_in),
             caution: Octaves::whole(self.caution.into()).times(4),
             view: track.view,
             frozen: self.is_frozen(),
         };
         if self.stage == stage::FENCE {
-            self.refit.fence(track, evidence.fence(), least);
+            self.refit.fence(track, evidence.fence(), least, self.in_training != 0);
             let filters = filters.into_iter();
             // What was constant all through training has no dwell to compare another with.
             if track.view == Views::DWELL && track.hull.width() == 0 && self.in_training == 0 {
@@ -171,8 +192,7 @@ impl State {
         track.yardstick = (width + evidence.yardstick()).0 as i16;
 
         (track.view == Views::VALUE).then_some(())?;
-        let has_long_tail = around_body.width() / 2 > self.refit.body.width();
-        self.stray_weight = if has_long_tail { STRAY_IN_LONG_TAIL } else { STRAY };
+        self.has_long_tail = (around_body.width() / 8 * 3 > self.refit.body.width()).into();
 
         let filters = filters?;
         let is_first = filters.start(self.refit.median, width, &self.config);
@@ -180,7 +200,8 @@ impl State {
         let clamp = match evidence.frozen {
             // Rare events on a constant are all that the other views could see.
             _ if body.low == body.high => track.hull,
-            // A frozen view cannot learn from a rare extreme, so it is kept from those.
+            // A frozen view cannot learn from a rare extreme, so it is kept from a long tail.
+            true if track.hull.width() / 4 <= body.width() => track.hull.widened(quarter, quarter),
             true => body.widened(quarter, quarter),
             false => around_body,
         };

@@ -27,7 +27,9 @@ const DRIFT_LIMIT: Octaves = Octaves(0);
 /// What a view's margins depend on.
 #[derive(Clone, Copy)]
 pub(super) struct Evidence {
-    /// The number of readings that the level set comes from.
+    /// The number of readings that have been judged.
+    pub age: Octaves,
+    /// The number of them that the level set comes from.
     pub readings: Octaves,
     /// One over the false-alarm rate.
     pub rarity: Octaves,
@@ -52,10 +54,10 @@ impl Evidence {
 
     /// See [`Filters::wander`](super::filters::Filters::wander).
     pub fn limit(&self, wander: Octaves) -> Octaves {
-        let mut at_most = WANDERING_LIMIT - (self.readings - USUAL).times(8);
+        let mut at_most = WANDERING_LIMIT - (self.age - USUAL).times(8);
         if self.frozen {
             // A short stretch of a wandering signal may be a trend, which a frozen view cannot follow.
-            at_most = at_most.max(self.shortfall().times(24) - Octaves::whole(1));
+            at_most = at_most.max((self.rarity - self.age).times(24) - Octaves::whole(2));
         } else if self.view == Views::DRIFT {
             return DRIFT_LIMIT + self.caution;
         }

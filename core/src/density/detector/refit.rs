@@ -5,11 +5,11 @@
 //!
 //! - A gap in a tail costs a little for each doubling of the distance from the median. The measure
 //!   is logarithmic, so a heavy tail is followed and a lone glitch is not.
-//! - A gap in the body is free, unless it is wide enough to part two modes.
+//! - A gap in the body is free, unless it is wide enough to part two modes and was jumped.
 //! - Each interval costs a few readings, and no gap costs much more than that. So a cluster of
 //!   more readings is covered, however far away it is.
 
-use core::ops::Range;
+use core::ops::{Range, RangeInclusive};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -18,14 +18,12 @@ use super::track::{MAX_INTERVALS, READING, Track};
 use crate::density::scan::{self, Choice, Lane, Trace};
 use crate::density::{Bin, Interval, Region};
 
-/// The price of an interval, against 16 for a reading: three readings do not make a mode.
-const OPENING: i32 = 50;
+/// The price of an interval, against 16 for a reading: two readings do not make a mode.
+const OPENING: i32 = 34;
 /// The price of a doubling in a tail.
 const DOUBLING: i32 = 10;
 /// The body leaves out one part in this many of the mass at either end.
-const TAIL_PARTS: u32 = 64;
-/// A gap parts two modes if it is wider than one part in this many of the body.
-const HOLE_PARTS: u32 = 5;
+const TAIL_PARTS: u32 = 32;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -45,7 +43,9 @@ impl Refit {
     /// Takes the measure of a sketch, and returns its number of readings, if it has any.
     pub fn begin(&mut self, slots: &[Bin]) -> Option<Octaves> {
         let mass = slots.iter().fold(0, |sum: u32, bin| sum.wrapping_add(bin.mass));
-        let (tail, mut before) = (mass / TAIL_PARTS, 0);
+        // A young sketch leaves out a few readings, or one early glitch would be part of its body.
+        let few = (4 * READING).saturating_sub(mass / 32).min(mass / 4);
+        let (tail, mut before) = ((mass / TAIL_PARTS).max(few), 0);
         for &Bin { span, mass: own } in slots {
             if before >= mass - tail {
                 break;
@@ -73,6 +73,7 @@ impl Refit {
         choices: &mut [u8],
         places: Range<usize>,
         intervals: usize,
+        holes: RangeInclusive<u32>,
     ) -> bool {
         for place in places {
             let (Some(bin @ Bin { mass: 1.., .. }), Some(choices)) =
@@ -81,8 +82,8 @@ impl Refit {
                 return false;
             };
             let previous = slots.get(place.wrapping_sub(1));
-            let price = previous
-                .map_or(0, |previous| self.price(previous.span.high, bin.span.low, intervals > 1));
+            let price =
+                previous.map_or(0, |previous| self.price(previous.span.high, bin.span.low, &holes));
             // Every bin pays for an interval, and gets that back if it only carries one on.
             let gap = OPENING - price;
             let cell = bin.mass.cast_signed().wrapping_sub(OPENING);
@@ -95,12 +96,10 @@ impl Refit {
     }
 
     #[inline(never)]
-    fn price(&self, from: i32, to: i32, may_part: bool) -> i32 {
+    fn price(&self, from: i32, to: i32, holes: &RangeInclusive<u32>) -> i32 {
         let width = Interval { low: from, high: to }.width();
         if self.body.contains(from) && self.body.contains(to) {
-            if !may_part
-                || width <= u32::MAX / HOLE_PARTS && width * HOLE_PARTS <= self.body.width()
-            {
+            if !(*holes.start() <= width && width <= *holes.end()) {
                 return 0;
             }
         } else {
@@ -139,20 +138,22 @@ impl Refit {
 
     /// Puts the level set in the track, each interval widened by a `share` of its width, or of
     /// `least` if that is more.
-    pub fn fence(&self, track: &mut Track, share: Octaves, least: u32) {
+    pub fn fence(&self, track: &mut Track, share: Octaves, least: u32, training: bool) {
         let set: &[Interval; MAX_INTERVALS] = bytemuck::must_cast_ref(&self.lanes);
         let mut rest = set.get(..self.found as usize).unwrap_or_default();
         let (Some(lowest), Some(highest)) = (rest.last(), rest.first()) else { return };
         (track.hull, track.intervals) =
             (Interval { low: lowest.low, high: highest.high }, rest.len() as u8);
 
+        // The middle quarter of a gap stays abnormal. In training most of it does, so that the
+        // readings of a passage from one mode to another are news, and are learned.
+        let eighths = if training { 1 } else { 3 };
         let mut room_below = u32::MAX;
         for fence in &mut track.fences {
             let Some(interval) = rest.split_off_last() else { break };
             let margin = share.of_width(interval.width().max(least));
-            // The middle quarter of a gap always stays abnormal.
             let gap = |next: &Interval| Interval { low: interval.high, high: next.low }.width();
-            let room_above = rest.last().map_or(u32::MAX, |next| gap(next) / 8 * 3);
+            let room_above = rest.last().map_or(u32::MAX, |next| gap(next) / 8 * eighths);
             *fence = interval.widened(margin.min(room_below), margin.min(room_above));
             room_below = room_above;
         }

@@ -1,9 +1,12 @@
 //! The part of a detector whose size is fixed, and the shape of the rest.
 
+use core::ops::RangeInclusive;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::alarm::Alarm;
 use super::filters::Filters;
+use super::octaves::Octaves;
 use super::pace::Pace;
 use super::refit::Refit;
 use super::track::Track;
@@ -86,9 +89,14 @@ pub(super) struct State {
     pub turn: u8,
     pub stage: u8,
     /// See [`Evidence::caution`](super::margins::Evidence::caution); in quarters of an octave.
-    pub caution: u16,
-    /// The weight of a lone reading far from the value's level set.
-    pub stray_weight: u16,
+    pub caution: u8,
+    /// The longest jump that the value has made out of its level set, in eighths of an octave.
+    /// A gap that it never jumped is no gap between modes: it was passed through, unsampled.
+    pub leap: u8,
+    /// A leaky count of the strays since training: values far from the value's region.
+    pub strays: u8,
+    /// Not zero if the value has shown a long tail, in which a stray is no surprise.
+    pub has_long_tail: u8,
     pub alarm: Alarm,
     pub pace: Pace,
     pub config: Config,
@@ -142,6 +150,20 @@ impl State {
         self.config.learning.is_frozen()
     }
 
+    /// Notes a jump of the value.
+    #[inline(never)]
+    pub fn note_leap(&mut self, length: u32) {
+        self.leap = self.leap.max((Octaves::of(length).0 >> 5) as u8);
+    }
+
+    /// The widths of the gaps that part two modes: 3/16 of the body or more, and no more than a leap.
+    /// Training suspects more gaps, so that whatever falls into them is news and closes them.
+    pub fn holes(&self) -> RangeInclusive<u32> {
+        let (sixteenths, slack) = if self.in_training == 0 { (3, 2) } else { (2, 10) };
+        let widest = Octaves((i32::from(self.leap) + slack) << 5).power();
+        self.refit.body.width() / 16 * sixteenths..=widest
+    }
+
     /// Whether training is past its first half.
     pub const fn is_mature(&self) -> bool {
         self.readings > self.config.training / 2
@@ -158,5 +180,28 @@ impl State {
             false if self.is_frozen() => Views::empty(),
             _ => Views::all().difference(Views::DRIFT),
         };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use crate::density::{Config, Detector, Views};
+
+    /// Every other counter wraps, and the sketches fade, several times within these readings.
+    #[test]
+    fn it_is_as_sharp_after_the_count_of_readings_has_run_out() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+        let mut noise = || (0..4).map(|_| rng.random_range(-100..=100)).sum::<i32>();
+        let mut detector: Detector = Detector::new(Config::DEFAULT);
+        (0..2000).for_each(|_| _ = detector.push(noise()));
+        detector.control().state.readings = u32::MAX - 1000;
+
+        assert!((0..2_000_000).filter(|_| detector.push(noise()).is_alarm()).count() < 2000);
+        assert_eq!(detector.snapshot().readings(), u32::MAX);
+        assert!(detector.push(600).reasons.contains(Views::VALUE));
+        assert!((0..50).any(|_| detector.push(noise() + 200).reasons.contains(Views::MEAN)));
     }
 }

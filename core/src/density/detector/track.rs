@@ -7,7 +7,7 @@ use crate::density::{Interval, Region};
 
 /// The largest number of intervals in the value's region. Every other view has one.
 pub const MAX_INTERVALS: usize = 4;
-/// The mass of one reading in a sketch. It leaves room for fractions of a reading.
+/// The mass of one reading in a sketch. The fraction lets a rare reading outlive a few halvings.
 pub(super) const READING: u32 = 16;
 
 const NO_NEWS: Interval = Interval { low: i32::MAX, high: i32::MIN };
@@ -91,16 +91,10 @@ impl Track {
         true
     }
 
-    /// Takes the lowest of the news and then the highest, each with its weight: that of a reading if
-    /// it is near the level set, else `far_weight`.
-    pub fn take_news(&mut self, far_weight: u32) -> Option<(i32, u32)> {
+    /// Takes the lowest of the news, and the next time the highest.
+    pub fn take_news(&mut self) -> Option<i32> {
         let Interval { low, high } = self.news;
-        if low > high {
-            return None;
-        }
         self.news = if low < high { Interval::point(high) } else { NO_NEWS };
-        // News within the hull lies between two modes.
-        let is_near = self.hull.distance(low).wrapping_sub(1) < self.hull.width() / 4;
-        Some((low, if is_near { READING } else { far_weight }))
+        (low <= high).then_some(low)
     }
 }

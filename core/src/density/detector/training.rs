@@ -1,5 +1,7 @@
 //! What only training does: the warm-up, and the check of the margins on held-out readings.
 
+use core::mem;
+
 use super::BorrowedDetector;
 use super::learning::stage;
 use super::octaves::Octaves;
@@ -10,7 +12,7 @@ use crate::density::Sketch;
 /// The value alone learns this many readings first, to find the clamp and unit of the other views.
 const WARM_UP: u16 = 32;
 /// Training widens the margins by at most this many quarters of an octave.
-const MAX_CAUTION: u16 = 16;
+const MAX_CAUTION: u8 = 16;
 /// An alarm this severe is a glitch: no margin would cover it.
 const GLITCH: Octaves = Octaves::whole(3);
 
@@ -29,6 +31,14 @@ impl BorrowedDetector<'_> {
         if state.pace.steps <= WARM_UP && state.pace.interval_log2 == 0 {
             let slots = self.bins.get_mut(..self.choices.len()).unwrap_or_default();
             Sketch::new(slots).insert(reading, READING);
+            if let Some(value) = self.tracks.first_mut() {
+                let previous = mem::replace(&mut value.latest, reading);
+                state.note_leap(if state.stage == stage::SURVEY {
+                    reading.abs_diff(previous)
+                } else {
+                    0
+                });
+            }
             state.stage = stage::SURVEY;
             return true;
         }

@@ -1,0 +1,87 @@
+//! The false-alarm rate holds whatever the shape of the signal, and not by silence.
+
+use learnlet::detector::Monitor;
+use learnlet_tests::signals::{Fault, Signal, delay, false_alarm_rate, judge, settings};
+
+/// The promise has 95% confidence, so a few trainings may miss it.
+fn assert_promise(training: usize, rate: f64, columns: u64, seeds: u64) {
+    for freeze in [false, true] {
+        let settings = settings(training, rate, freeze);
+        let misses = Signal::ALL.map(|signal| {
+            (0..seeds)
+                .filter(|&seed| false_alarm_rate(signal, columns, 10_000, &settings, seed) > rate)
+                .count()
+        });
+        let allowed = Signal::ALL.len() * seeds as usize / 20;
+        assert!(misses.iter().sum::<usize>() <= allowed, "frozen: {freeze}, {misses:?}");
+        assert!(misses.iter().all(|&misses| misses <= 2), "frozen: {freeze}, {misses:?}");
+    }
+}
+
+#[test]
+fn one_in_a_hundred_holds_on_one_column() {
+    assert_promise(5000, 0.01, 1, 20);
+}
+
+#[test]
+fn one_in_a_thousand_holds_on_one_column() {
+    assert_promise(20_000, 0.001, 1, 10);
+}
+
+#[test]
+fn the_rate_is_shared_between_eight_columns() {
+    assert_promise(5000, 0.01, 8, 4);
+}
+
+#[test]
+fn the_rate_that_short_training_vouches_for_holds() {
+    use Signal::*;
+    let mut misses = 0;
+    for (signal, seed) in [Normal, Bimodal, HeavyTailed, Skewed, Counts]
+        .into_iter()
+        .flat_map(|s| (0..20).map(move |seed| (s, seed)))
+    {
+        let mut monitor = Monitor::new(["signal"], &settings(1000, 0.0001, true)).unwrap();
+        let alarms = signal
+            .draw(11_000, seed)
+            .into_iter()
+            .filter(|&value| monitor.push(&[value]).alarm)
+            .count();
+        let vouched = monitor.held_out().rate_at_most();
+        assert!((0.0001..0.05).contains(&vouched), "{signal:?}: {vouched}");
+        misses += usize::from(alarms as f64 / 10_000.0 > vouched);
+    }
+    assert!(misses <= 5, "{misses} of 100");
+}
+
+#[test]
+fn faults_are_found_at_the_same_settings() {
+    use Signal::*;
+    for freeze in [false, true] {
+        let settings = settings(5000, 0.01, freeze);
+        for signal in [Normal, Bimodal, Counts, Correlated, Daily] {
+            for fault in Fault::ALL {
+                // A slow signal's own swings hide a small step, or a little more noise.
+                if signal == Correlated && matches!(fault, Fault::Step | Fault::Noise) {
+                    continue;
+                }
+                let found = (0..5).filter_map(|seed| delay(signal, fault, &settings, seed)).count();
+                assert!(found >= 4, "{fault:?} in {signal:?}, frozen: {freeze}: {found} of 5");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_fault_in_one_of_eight_columns_is_found() {
+    for column in 0..8 {
+        let mut columns: Vec<_> = (0..8).map(|seed| Signal::Normal.draw(2000, seed)).collect();
+        columns[column][1500] = 8.0;
+        for freeze in [false, true] {
+            assert!(
+                judge(&columns, &settings(1000, 0.001, freeze))[1500].alarm,
+                "{column}, frozen: {freeze}"
+            );
+        }
+    }
+}
