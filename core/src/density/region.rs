@@ -57,6 +57,13 @@ impl Interval {
         }
     }
 
+    /// The part of `other` within this interval or, if there is none, the nearest point.
+    #[must_use]
+    #[inline(never)]
+    pub fn clamp(self, other: Self) -> Self {
+        Self { low: self.nearest(other.low), high: self.nearest(other.high) }
+    }
+
     /// The point of the interval that is nearest to the reading.
     #[inline]
     pub fn nearest(self, reading: i32) -> i32 {

@@ -64,8 +64,9 @@ impl<'a> Sketch<'a> {
         self.insert_up_to(reading, mass, mass);
     }
 
-    /// Adds a sample that stands for a weight of `most`. It doubles its bin at the most, though it
-    /// always weighs `mass`: a rare value that happens to be sampled must not look common.
+    /// Adds a sample that stands for a weight of `most`. It weighs `mass` at least, and beyond that
+    /// no more than its bin: a rare value that happens to be sampled must not look common. With a
+    /// `mass` of zero it makes no new bin.
     #[inline(never)]
     pub fn insert_up_to(&mut self, reading: i32, mass: u32, most: u32) {
         let place = self.slots.partition_point(|bin| bin.mass != 0 && bin.span.high < reading);

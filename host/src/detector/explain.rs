@@ -16,8 +16,8 @@ pub struct Quantity(pub f64);
 impl Quantity {
     /// Drops the digits that are much finer than `precision`.
     fn rounded(value: f64, precision: f64) -> Self {
-        let digits = (value.abs().log10().floor() - precision.log10().floor()).clamp(2.0, 16.0);
-        let digits = if digits.is_nan() { 16 } else { digits as usize };
+        let digits = (value.abs().log10().floor() - precision.log10().floor()).clamp(2.0, 14.0);
+        let digits = if digits.is_nan() { 14 } else { digits as usize };
         Self(format!("{value:.digits$e}").parse().unwrap_or(value))
     }
 }
@@ -47,7 +47,7 @@ impl Conversion {
         };
         // Enough digits to tell the ends of the narrowest interval apart, and two more.
         let narrowest = learned.region.intervals().iter().map(|interval| interval.width()).min();
-        Self { units, precision: f64::from(narrowest.unwrap_or(0)) / 100.0 / units.scale }
+        Self { units, precision: f64::from(narrowest.unwrap_or(0)) / 200.0 / units.scale }
     }
 
     fn number(&self, reading: i32) -> Quantity {
@@ -100,6 +100,8 @@ pub struct Alarm<'a> {
     pub normal: Normal,
     /// What that view shows.
     pub observed: Quantity,
+    #[serde(skip)]
+    place: &'static str,
     /// The names of all the views in alarm.
     pub reasons: Vec<&'static str>,
     /// See [`Judgement::score`](super::Judgement::score).
@@ -123,7 +125,15 @@ impl<'a> Alarm<'a> {
             Views::VALUE => Quantity(value),
             _ => Conversion::new(&learned, label.units, snapshot).number(learned.latest),
         };
+        let place = match learned.region.intervals() {
+            [lowest, ..] if learned.latest < lowest.low => "is low",
+            [.., highest] if learned.latest > highest.high => "is high",
+            // An alarm that has begun may last a little way into the margin.
+            _ if learned.region.contains(learned.latest) => "is still at the edge",
+            _ => "is between modes",
+        };
         Some(Self {
+            place,
             column: &label.name,
             value: Quantity(value),
             normal: Normal::new(&learned, label.units, snapshot),
@@ -141,14 +151,7 @@ impl fmt::Display for Alarm<'_> {
         if normal.view != Views::VALUE.name() {
             write!(f, " {observed}")?;
         }
-        let place = match normal.region[..] {
-            [[low, _], ..] if *observed < low => "is low",
-            [.., [_, high]] if *observed > high => "is high",
-            // An alarm that has begun may last a little way into the margin.
-            [_] => "is still at the edge",
-            _ => "is between modes",
-        };
-        write!(f, " {place}, expected {normal}")?;
+        write!(f, " {}, expected {normal}", self.place)?;
         let mut others = self.reasons.iter().filter(|&&view| view != normal.view).peekable();
         match others.peek() {
             Some(_) => write!(f, " (also {})", others.format(", ")),

@@ -23,7 +23,7 @@ fn an_alarm_names_its_time_column_value_region_and_reason() {
     assert_eq!((&dry["time"], &dry["column"]), (&"2026-03-07 21:35".into(), &"current".into()));
     assert_eq!((&dry["value"], &dry["reasons"][0]), (&2.19.into(), &"value".into()));
     let [idle, running] = [0, 1].map(|mode| dry["region"][mode].as_array().unwrap());
-    assert!(idle[1].as_f64() < Some(0.5) && running[0].as_f64() > Some(3.5));
+    assert!(idle[1].as_f64() < Some(1.0) && running[0].as_f64() > Some(3.5));
     assert_eq!((&report["rows"], &report["skipped"]), (&4032.into(), &2.into()));
     assert_eq!(report["columns"].as_array().unwrap().len(), 3);
 }

@@ -98,7 +98,7 @@ fn a_restart_excuses_a_jump_but_not_a_spike() {
     // The device is off from noon until midnight.
     let night = &day[288 * 8 + 216..][..60];
     let is_jolted = |detector: &mut Detector| {
-        push_all(detector, night).iter().any(|v| v.reasons.contains(Views::RMS))
+        push_all(detector, night).iter().any(|verdict| verdict.is_alarm())
     };
     assert!(is_jolted(&mut before.clone()));
     before.control().restart();

@@ -100,7 +100,7 @@ impl BorrowedDetector<'_> {
     #[inline]
     fn judge(&mut self, reading: i32, is_calm: bool) -> bool {
         let state = &mut *self.state;
-        // In a calm, the drift and the RMS are looked at only in their turn: they move slowly.
+        // In a calm, the drift and the RMS move slowly, and are looked at only in their turn.
         let turn =
             self.tracks.get(usize::from(state.turn)).map_or(Views::empty(), |track| track.view);
         let mut wanted = if is_calm { state.alarm.unfamiliar | turn } else { Views::all() };

@@ -16,7 +16,7 @@ bitflags::bitflags! {
         const MEAN = 1 << 1;
         /// The long mean, which is learned in training and never after: slow ramps.
         const DRIFT = 1 << 2;
-        /// The short-term RMS about the short mean: more noise or less.
+        /// The short-term RMS of the steps between readings: more noise or vibration, or less.
         const RMS = 1 << 3;
         /// The number of readings since the signal crossed its long mean, negative below it:
         /// a stuck sensor, or a missing cycle.
@@ -96,7 +96,7 @@ impl Config {
         views: Views::all(),
         short_log2: 4,
         long_log2: 8,
-        memory_log2: 14,
+        memory_log2: 16,
         learning: Learning::ON,
     };
 }

@@ -82,24 +82,25 @@ pub(super) struct Filters {
     /// Readings are clamped to this, so that a glitch weighs no more than a normal extreme.
     clamp: Interval,
     origin: i32,
-    /// The last two readings, in fine units.
+    /// The latest reading in fine units, and the step to it.
     latest: i32,
-    previous: i32,
+    step: i32,
     short: Mean,
     long: Mean,
     dwell: i32,
     /// Counts down to one while the short statistics settle. Zero before the filters start.
     settling: u32,
-    /// The hulls of the mean, the dwell and the residual.
-    watched: [Interval; 3],
-    about_short: MeanSquare,
-    about_previous: MeanSquare,
-    about_long: MeanSquare,
+    /// The hulls of the mean, the dwell and the residual, and the steps that the RMS is used to.
+    watched: [Interval; 4],
+    recent_steps: MeanSquare,
+    /// The two parts of the wander, over all of training.
+    steps: MeanSquare,
+    residuals: MeanSquare,
 }
 
 impl Filters {
     pub const NEW: Self =
-        Self { watched: [Interval::ALL; 3], ..bytemuck::must_cast([0u8; size_of::<Self>()]) };
+        Self { watched: [Interval::ALL; 4], ..bytemuck::must_cast([0u8; size_of::<Self>()]) };
 
     /// The first time, centres the fine unit on a level set, with room for the signal to grow.
     /// Returns whether it is the first time.
@@ -122,7 +123,7 @@ impl Filters {
     pub fn set_clamp(&mut self, wanted: Interval) {
         let reach = FINE_LIMIT.wrapping_shr(self.shift.into());
         let reach = Interval::point(self.origin).widened(reach, reach);
-        self.clamp = Interval { low: reach.nearest(wanted.low), high: reach.nearest(wanted.high) };
+        self.clamp = reach.clamp(wanted);
     }
 
     /// Forgets the recent past. The long mean stays: a new one would be too noisy to judge.
@@ -157,7 +158,7 @@ impl Filters {
     /// How much further the signal strays from its long mean than independent readings with the
     /// same steps would: the root of the von Neumann ratio, inverted. Zero for white noise.
     pub fn wander(&self) -> Octaves {
-        self.about_long.root() - self.about_previous.root() + Octaves::whole(1).times(8)
+        self.residuals.root() - self.steps.root() + Octaves::whole(1).times(8)
     }
 
     /// Stops the long mean, or lets it go on.
@@ -173,6 +174,10 @@ impl Filters {
             Views::MEAN => self.watched[0] = hull,
             Views::DWELL => self.watched[1] = hull,
             Views::RESIDUAL => self.watched[2] = hull,
+            Views::RMS => {
+                let step = hull.high.wrapping_mul(2);
+                self.watched[3] = Interval { low: step.wrapping_neg(), high: step };
+            }
             _ => {}
         }
     }
@@ -184,8 +189,8 @@ impl Filters {
             self.long_log2 = self.age_log2.min(config.long_log2).min(MAX_TIME_LOG2);
         }
         let time_log2 = self.age_log2.min(WANDER_TIME_LOG2);
-        self.about_long.push(self.latest.wrapping_sub(self.long.value), time_log2);
-        self.about_previous.push(self.latest.wrapping_sub(self.previous), time_log2);
+        self.residuals.push(self.latest.wrapping_sub(self.long.value), time_log2);
+        self.steps.push(self.step, time_log2);
     }
 
     /// Takes in a reading. Returns whether the views that move fast are all within their hulls.
@@ -193,10 +198,9 @@ impl Filters {
     pub fn push(&mut self, reading: i32) -> bool {
         let fine =
             self.clamp.nearest(reading).wrapping_sub(self.origin).wrapping_shl(self.shift.into());
-        self.previous = mem::replace(&mut self.latest, fine);
-        let deviation = fine.wrapping_sub(self.short.value);
-        self.short.push(deviation, self.short_log2);
-        self.about_short.push(deviation, self.short_log2);
+        self.step = fine.wrapping_sub(mem::replace(&mut self.latest, fine));
+        self.short.push(fine.wrapping_sub(self.short.value), self.short_log2);
+        self.recent_steps.push(self.step, self.short_log2);
 
         let residual = self.latest.wrapping_sub(self.long.value);
         if self.holds_long == 0 {
@@ -209,8 +213,9 @@ impl Filters {
             _ if self.dwell ^ side < 0 => side,
             _ => self.dwell.wrapping_add(side),
         };
-        let [mean, dwell, residual] = &self.watched;
+        let [mean, dwell, residual, step] = &self.watched;
         residual.contains(self.residual())
+            && step.contains(self.step)
             && dwell.contains(self.dwell)
             && mean.contains(self.short.value)
     }
@@ -231,7 +236,7 @@ impl Filters {
                 hull.low
             }
             () if view.intersects(Views::DRIFT) => self.long.value,
-            () if view.intersects(Views::RMS) => self.about_short.root().power().cast_signed(),
+            () if view.intersects(Views::RMS) => self.recent_steps.root().power().cast_signed(),
             () if view.intersects(Views::DWELL) => self.dwell,
             () => self.residual(),
         }

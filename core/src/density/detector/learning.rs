@@ -72,10 +72,9 @@ impl BorrowedDetector<'_> {
                 Some(stage::FENCE)
             }
             stage::FENCE | stage::LIMIT => {
-                // Margins have a floor, since a narrow mode or a long mean has shown few values. It
-                // comes from the view's body or, for the drift, from the view before it.
+                // The long mean barely moves in a short training. The view before it sets a floor.
                 let before = earlier.last().filter(|_| track.view == Views::DRIFT);
-                let least = before.map_or(state.refit.body, |before| before.hull).width() / 2;
+                let least = before.map_or(0, |before| before.hull.width() / 2);
                 state.put_in_force(track, least, filters.as_deref_mut())
             }
             scan => {
@@ -145,7 +144,7 @@ impl State {
         self.stale -= view;
         let rarity = Octaves::of(self.config.false_alarm_one_in);
         let readings = self.refit.begin(slots)?;
-        let memory = Octaves::whole(self.config.memory_log2.into()).max(rarity + Octaves::whole(4));
+        let memory = Octaves::whole(self.config.memory_log2.into()).max(rarity + Octaves::whole(6));
         let may_forget = self.in_training == 0 && self.learners.intersects(view);
         if readings > MAX_MEMORY || readings > memory && may_forget {
             Sketch::new(slots).fade(READING / 4);
@@ -196,17 +195,16 @@ impl State {
 
         let filters = filters?;
         let is_first = filters.start(self.refit.median, width, &self.config);
-        let (body, quarter) = (self.refit.body, self.refit.body.width() / 4);
+        let (body, reach) = (self.refit.body, self.refit.body.width());
         let clamp = match evidence.frozen {
             // Rare events on a constant are all that the other views could see.
             _ if body.low == body.high => track.hull,
             // A frozen view cannot learn from a rare extreme, so it is kept from a long tail.
-            true if track.hull.width() / 4 <= body.width() => track.hull.widened(quarter, quarter),
-            true => body.widened(quarter, quarter),
+            true => body.widened(reach, reach).clamp(track.hull.widened(reach / 4, reach / 4)),
             false => around_body,
         };
         // What is frozen must be judged as it was learned, so its clamp may not jump late or after.
-        let jumps_late = self.is_mature() && clamp.width() / 4 > filters.clamp().width();
+        let jumps_late = self.is_mature() && clamp.width() / 16 > filters.clamp().width();
         if is_first || !(evidence.frozen && (self.in_training == 0 || jumps_late)) {
             filters.set_clamp(clamp);
         }

@@ -23,7 +23,7 @@ const OPENING: i32 = 34;
 /// The price of a doubling in a tail.
 const DOUBLING: i32 = 10;
 /// The body leaves out one part in this many of the mass at either end.
-const TAIL_PARTS: u32 = 32;
+const TAIL_PARTS: u32 = 64;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -148,6 +148,9 @@ impl Refit {
         // The middle quarter of a gap stays abnormal. In training most of it does, so that the
         // readings of a passage from one mode to another are news, and are learned.
         let eighths = if training { 1 } else { 3 };
+        // A narrow mode has often shown few values, so the widest one in the body sets a floor too.
+        let widest = rest.iter().fold(0, |widest, interval| interval.width().max(widest));
+        let least = least.max(widest.min(self.body.width()) / 2);
         let mut room_below = u32::MAX;
         for fence in &mut track.fences {
             let Some(interval) = rest.split_off_last() else { break };

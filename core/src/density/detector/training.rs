@@ -28,9 +28,9 @@ impl BorrowedDetector<'_> {
             state.end_training();
             return false;
         }
+        let mut sketch = Sketch::new(self.bins.get_mut(..self.choices.len()).unwrap_or_default());
         if state.pace.steps <= WARM_UP && state.pace.interval_log2 == 0 {
-            let slots = self.bins.get_mut(..self.choices.len()).unwrap_or_default();
-            Sketch::new(slots).insert(reading, READING);
+            sketch.insert(reading, READING);
             if let Some(value) = self.tracks.first_mut() {
                 let previous = mem::replace(&mut value.latest, reading);
                 state.note_leap(if state.stage == stage::SURVEY {
@@ -43,6 +43,9 @@ impl BorrowedDetector<'_> {
             return true;
         }
         if is_due {
+            // The value's own turns are too few to tell its body from a few glitches. This only
+            // adds to a bin that exists, so it is quick and cannot upset a scan.
+            sketch.insert_up_to(reading, 0, READING.wrapping_shl(state.pace.interval_log2.into()));
             state.choose_learners();
             if let Some(filters) = &mut self.filters {
                 filters.train(state.readings.saturating_sub(WARM_UP.into()), &state.config);
