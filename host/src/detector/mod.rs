@@ -26,7 +26,7 @@ mod units;
 
 pub use channel::{Channel, Label};
 pub use explain::{Alarm, Normal, Quantity};
-pub use learnlet_core::density::detector::{Config, Learning, Shape, Views};
+pub use learnlet_core::density::detector::{Config, Learning, Shape, Views, shortest_training};
 pub use monitor::{HeldOut, Judgement, Monitor};
 pub use settings::{Error, Settings};
 pub use units::Units;

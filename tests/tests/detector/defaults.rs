@@ -3,6 +3,7 @@
 use learnlet::detector::{Monitor, Settings, Views};
 use learnlet::generator;
 use learnlet_tests::signals::{Signal, judge, noise, settings};
+use rand::RngExt;
 
 use crate::{alarms, both_ways, with_defaults};
 
@@ -47,7 +48,7 @@ fn glitches_in_training_do_not_blind() {
         &[0, 1, 2],
         &[20, 35, 50],
         &[300, 301, 302, 303, 304, 305],
-        &[100, 250, 400, 700, 990, 999],
+        &[100, 250, 400, 550, 700, 850, 990, 995, 999],
     ];
     for (seed, rows) in (0..).zip(patterns) {
         for glitches in [[-9999.0, 65535.0, 1e30], [-9999.0; 3], [1e30; 3]] {
@@ -71,9 +72,21 @@ fn glitches_in_training_do_not_blind() {
 }
 
 #[test]
+fn one_sentinel_at_any_rows_leaves_the_mean_sharp() {
+    for (seed, freeze) in (0..60).zip([false, true].into_iter().cycle()) {
+        let (mut signal, rng) = (Signal::Normal.draw(1600, seed), &mut generator(seed));
+        (0..2 + seed % 4).for_each(|_| signal[rng.random_range(0..1000)] = -9999.0);
+        signal[1500..].iter_mut().for_each(|value| *value += 2.0);
+        let mut settings = settings(1000, 0.001, freeze);
+        settings.config.views = Views::MEAN;
+        assert!(alarms(&judge(&[&signal], &settings), 1500..1560) > 0, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_sentinel_that_is_a_mode_of_its_own_does_not_blind_the_value() {
     let mut signal = Signal::Normal.draw(2000, 9);
-    signal.iter_mut().step_by(20).for_each(|value| *value = -9999.0);
+    signal.iter_mut().step_by(5).for_each(|value| *value = -9999.0);
     signal[1501] = 7.0;
     assert!(both_ways(&signal).iter().all(|judged| judged[1501].alarm && !judged[1500].alarm));
 }

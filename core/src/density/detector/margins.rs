@@ -14,8 +14,8 @@ use super::octaves::Octaves;
 const USUAL: Octaves = Octaves::whole(10);
 /// The fence of a view that goes on learning: 0.09 of its width.
 const LEARNING_FENCE: Octaves = Octaves(-896);
-/// The limit for white noise: half the width.
-const STEADY_LIMIT: Octaves = Octaves(-256);
+/// The limit for white noise: 0.47 of the width.
+const STEADY_LIMIT: Octaves = Octaves(-288);
 /// Wander raises that limit by its own cube, times this.
 const WANDER_GAIN: Octaves = Octaves(128);
 /// The most that wander raises that limit to, unless training is far too short: 0.6 of the width.

@@ -20,6 +20,7 @@
 
 mod alarm;
 mod borrowed;
+mod bounds;
 mod config;
 mod filters;
 mod fixed;
@@ -35,6 +36,7 @@ mod training;
 
 pub use alarm::Verdict;
 pub use borrowed::BorrowedDetector;
+pub use bounds::shortest_training;
 pub use config::{Config, Learning, Views};
 pub use filters::FineUnit;
 pub use fixed::{DEFAULT_BINS, Detector, SmallDetector};

@@ -24,6 +24,10 @@ const OPENING: i32 = 34;
 const DOUBLING: i32 = 10;
 /// The body leaves out one part in this many of the mass at either end.
 const TAIL_PARTS: u32 = 64;
+/// A single value is common if it has more than one part in this many, and a few readings more.
+const COMMON_PARTS: u32 = 16;
+/// A sentinel makes the body this many times as wide as it would be without.
+const SENTINEL_WIDTHS: u32 = 32;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -43,22 +47,30 @@ impl Refit {
     /// Takes the measure of a sketch, and returns its number of readings, if it has any.
     pub fn begin(&mut self, slots: &[Bin]) -> Option<Octaves> {
         let mass = slots.iter().fold(0, |sum: u32, bin| sum.wrapping_add(bin.mass));
-        // A young sketch leaves out a few readings, or one early glitch would be part of its body.
-        let few = (4 * READING).saturating_sub(mass / 32).min(mass / 4);
-        let (tail, mut before) = ((mass / TAIL_PARTS).max(few), 0);
+        // A young sketch leaves out a few readings, so that an early glitch is no part of its body.
+        let tail = (mass / TAIL_PARTS).max((4 * READING).saturating_sub(mass / 32).min(mass / 4));
+        let common = mass / COMMON_PARTS + 3 * READING;
+        let [mut body, mut solid] = [Interval::point(i32::MAX); 2];
+        let (mut before, mut loose) = (0, 0u32);
         for &Bin { span, mass: own } in slots {
-            if before >= mass - tail {
-                break;
-            }
             if before <= mass / 2 {
                 self.median = span.low.wrapping_add_unsigned(span.width() / 2);
-                if before <= tail {
-                    self.body.low = span.low;
+            }
+            let after = u32::wrapping_add(before, own);
+            if tail < after && before < mass - tail {
+                body = Interval { low: body.low.min(span.low), high: span.high };
+                if span.low < span.high || own > common {
+                    solid = Interval { low: solid.low.min(span.low), high: span.high };
+                } else {
+                    loose = loose.wrapping_add(own);
                 }
             }
-            self.body.high = span.high;
-            before = before.wrapping_add(own);
+            before = after;
         }
+        // One rare value, very far from all the others, is a sentinel however often it has come.
+        let has_sentinel =
+            loose <= common && solid.width().wrapping_sub(1) < body.width() / SENTINEL_WIDTHS;
+        self.body = if has_sentinel { solid } else { body };
         self.lanes.iter_mut().for_each(|lane| *lane = Lane::EMPTY);
         self.readings = Octaves::of(mass / READING);
         (mass > 0).then_some(self.readings)

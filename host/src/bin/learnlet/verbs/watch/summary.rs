@@ -3,7 +3,7 @@
 use std::fmt;
 
 use itertools::Itertools;
-use learnlet::detector::{HeldOut, Monitor, Normal, Units};
+use learnlet::detector::{HeldOut, Monitor, Normal, Units, shortest_training};
 use learnlet::formats::detector::Feed;
 use serde::Serialize;
 
@@ -88,7 +88,13 @@ impl fmt::Display for Summary<'_> {
         let shown = (rate * 10f64.powf(places)).ceil() / 10f64.powf(places);
         write!(f, "False-alarm rate on independent rows: at most {shown}, with 95% confidence.")?;
         if rate > self.false_alarms {
-            write!(f, " Training is too short to vouch for {}.", self.false_alarms as f32)?;
+            write!(f, "\nTraining is too short to vouch for {}", self.false_alarms as f32)?;
+            match shortest_training(self.false_alarms) {
+                least if u64::from(least / 2) > self.held_out.rows => {
+                    write!(f, ": that takes {least} rows or more.")?
+                }
+                _ => write!(f, " on this signal.")?,
+            }
         }
         writeln!(f)
     }
