@@ -8,6 +8,7 @@ use learnlet_tests::{binary, root};
 fn every_console_block_is_true() {
     // The pages' commands run from the root of the checkout, as do all the other tests' commands.
     std::env::set_current_dir(root()).unwrap();
+    std::fs::create_dir_all("target").unwrap();
     trycmd::TestCases::new()
         .register_bin("learnlet", binary())
         .case("README*.md")
