@@ -32,7 +32,7 @@ pub const LEARNLET_MAX_BINS: usize = 128;
 pub const LEARNLET_MAX_INTERVALS: usize = 4;
 
 pub const LEARNLET_STATE_WORDS: usize = 29;
-pub const LEARNLET_FILTER_WORDS: usize = 25;
+pub const LEARNLET_FILTER_WORDS: usize = 27;
 pub const LEARNLET_VIEW_WORDS: usize = 15;
 pub const LEARNLET_BIN_WORDS: usize = 3;
 pub const LEARNLET_ENVELOPE_WORDS: usize = 5;
