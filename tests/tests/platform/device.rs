@@ -61,7 +61,7 @@ fn the_template_reports_each_fault_and_nothing_before() {
     }
 }
 
-/// Nothing here can run it, but it must link, and leave the stack room for a save.
+/// Nothing here can run it, but it must link, and leave half the RAM to the stack.
 #[test]
 #[ignore = "needs the bare-metal targets"]
 fn the_template_links_for_a_real_board() {

@@ -1,19 +1,24 @@
 //! A model in flash survives a power cut at any moment.
 
+use std::fs;
+
+use crc::{CRC_32_ISO_HDLC, Crc};
 use embassy_futures::block_on;
 use embedded_storage::nor_flash::{self, ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
+use learnlet_core::density::detector::Snapshot;
 use learnlet_core::flash::{Blocking, Error, Store, recover};
 use learnlet_core::model::{self, Kind, Model};
+use learnlet_tests::{json, learnlet, root};
 
 /// NOR flash whose power fails after a given number of bytes have been written or erased.
 #[derive(Clone)]
-pub struct Mock<const WORD: usize, const PAGE: usize> {
-    pub bytes: Vec<u8>,
+struct Mock<const WORD: usize, const PAGE: usize> {
+    bytes: Vec<u8>,
     power: usize,
 }
 
 impl<const WORD: usize, const PAGE: usize> Mock<WORD, PAGE> {
-    pub fn new(bytes: Vec<u8>) -> Self {
+    fn new(bytes: Vec<u8>) -> Self {
         Self { bytes, power: usize::MAX }
     }
 
@@ -31,7 +36,7 @@ impl<const WORD: usize, const PAGE: usize> Mock<WORD, PAGE> {
         block_on(self.boot().save(model))
     }
 
-    pub fn load(&mut self) -> Option<Vec<u32>> {
+    fn load(&mut self) -> Option<Vec<u32>> {
         let mut buffer = [0; 4096];
         block_on(self.boot().load(&mut buffer)).unwrap().map(|model| words(&model))
     }
@@ -148,4 +153,26 @@ fn a_damaged_save_gives_way_to_the_one_before() {
     flash.bytes[600] ^= 1;
     assert_eq!(flash.load(), Some(model(0, 100)));
     assert_eq!(recover(&flash.bytes, &mut [0; 100]).unwrap(), model(0, 100));
+}
+
+/// Three detectors after seven saves, as an emulated micro:bit left them.
+const FIXTURE: &str = "tests/fixtures/v1/microbit.flash";
+
+#[test]
+fn the_first_releases_flash_opens_on_a_host_and_on_a_device() {
+    assert_eq!(json(learnlet().args(["show", FIXTURE]))["columns"][2]["readings"], 4480);
+    let words = Mock::<4, 1024>::new(fs::read(root().join(FIXTURE)).unwrap()).load().unwrap();
+    let channels = Snapshot::from_model(&Model::from_words(&words).unwrap()).unwrap();
+    assert_eq!(channels.map(|channel| channel.readings()).collect::<Vec<_>>(), [4480; 3]);
+}
+
+#[test]
+fn a_newer_record_is_refused_by_name() {
+    let mut dump = fs::read(root().join(FIXTURE)).unwrap();
+    let start = dump.windows(4).position(|bytes| bytes == b"LLFR").unwrap();
+    let (covered, checksum) = dump[start..][..240].split_at_mut(236);
+    covered[4] = 2;
+    checksum.copy_from_slice(&Crc::<u32>::new(&CRC_32_ISO_HDLC).checksum(covered).to_le_bytes());
+    let refusal = learnlet().args(["show", "-"]).write_stdin(dump).assert().code(2);
+    assert!(String::from_utf8_lossy(&refusal.get_output().stderr).contains("format version 2"));
 }
