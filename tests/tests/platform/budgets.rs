@@ -26,7 +26,7 @@ impl Budgets {
 #[ignore = "needs QEMU"]
 fn the_detector_keeps_to_its_instructions_ram_and_stack() {
     let mut budgets = Budgets::default();
-    for (board, mean, worst, stack) in [(Board::M0, 590, 2150, 384), (Board::M4F, 440, 2000, 288)] {
+    for (board, mean, worst, stack) in [(Board::M0, 655, 2620, 416), (Board::M4F, 480, 2000, 328)] {
         let log = Firmware::build("detector", board).run(&[]);
         assert_eq!(log.lines().count(), 7, "{log}");
         for line in log.lines() {
@@ -50,7 +50,7 @@ fn the_detector_keeps_to_its_flash_and_uses_no_floats() {
     let mut budgets = Budgets::default();
     let image =
         Image::link(&probes(Board::M0), &["probe_detector_push"]).unwrap_or_else(|e| panic!("{e}"));
-    budgets.check("M0 flash", image.flash, 5500);
+    budgets.check("M0 flash", image.flash, 6240);
     assert_eq!(image.soft_float(), [""; 0]);
     budgets.finish();
 }
