@@ -129,7 +129,7 @@ impl Export {
         let (handles, handle_words, code_bytes) = match self.kind {
             Kind::Detector => (self.units.len(), 9, 8192),
             Kind::Levels => (1, 3, 1024),
-            Kind::Rules => (1, 19, 3072),
+            Kind::Rules => (1, 19, 4096),
             Kind::Acceptor => (1, 16, 5120),
             Kind::Weighted => (1, 20, 5120),
             Kind::Transducer => (1, 5, 2048),
