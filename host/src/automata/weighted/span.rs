@@ -1,10 +1,12 @@
 //! The space that an automaton's state vectors span, which decides equivalence and minimises.
 
+use indexmap::IndexSet;
 use learnlet_core::bits;
+use rustc_hash::FxBuildHasher;
 
 use super::{Automaton, Error, MAX_WIDTH, MAX_WORDS, Representation, Shape};
 use crate::automata::{Symbol, Word};
-use crate::field::{Echelon, Field, Vectorized};
+use crate::field::{self, Echelon, Field, Matrix, Vectorized};
 
 /// An automaton as linear maps on state vectors, however it computes them.
 pub(super) trait Linear {
@@ -136,8 +138,37 @@ pub(super) fn first_accepted(automaton: &impl Linear) -> Result<Option<Word>, Er
     Ok(None)
 }
 
+/// Whether some coordinates of the first few state vectors already have a rank past [`MAX_WIDTH`].
+/// For long vectors over an odd prime, that is far quicker than a search up to the limit.
+fn is_plainly_too_wide(automaton: &impl Linear) -> bool {
+    const SIDE: usize = MAX_WIDTH + MAX_WIDTH / 8;
+    let ((field, inputs, shape), length) = (automaton.signature(), automaton.words_in(0));
+    if field.is_binary()
+        || shape != Shape::AnyLength
+        || !(SIDE..=MAX_WORDS / SIDE).contains(&length)
+    {
+        return false;
+    }
+    let mut vectors = IndexSet::<_, FxBuildHasher>::from_iter([automaton.start()]);
+    for (parent, symbol) in itertools::iproduct!(0..SIDE, Symbol::all(inputs)) {
+        let Some(vector) = vectors.get_index(parent) else { return false };
+        let mut next = vec![0; length];
+        automaton.step(0, vector, symbol, &mut next);
+        vectors.insert(next);
+        if vectors.len() == SIDE {
+            let entry = |row: usize, column: usize| vectors[row][column * length / SIDE];
+            let minor = Matrix::from_fn(field, <_>::default(), SIDE, SIDE, entry);
+            return minor.is_ok_and(|minor| field::rank(&minor) > MAX_WIDTH);
+        }
+    }
+    false
+}
+
 /// The automaton cut down to the space that it can reach.
 pub(super) fn reachable(automaton: &impl Linear) -> Result<Automaton, Error> {
+    if is_plainly_too_wide(automaton) {
+        return Err(Error::TooWide);
+    }
     let ((field, inputs, shape), mut search) = (automaton.signature(), Search::new(automaton));
     let (mut rows, mut words) = (Vec::new(), 0);
     while let Some((layer, _)) = search.advance()? {
