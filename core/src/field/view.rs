@@ -66,7 +66,7 @@ impl<'a> MatrixView<'a> {
     }
 
     /// Whether every entry is below the prime, and every bit after the last column is zero.
-    pub fn is_reduced(self, field: impl Field) -> bool {
+    pub(crate) fn is_reduced(self, field: impl Field) -> bool {
         let fits = |(column, value)| column < self.columns && value < field.prime().get();
         self.width == 0 || self.iter().all(|row| field.support(row).all(fits))
     }

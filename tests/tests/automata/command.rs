@@ -93,7 +93,7 @@ fn a_tested_result_is_repeatable_and_not_called_proven() {
         let run = |seed| automaton(&["--regex", THIRD_LAST, "--oracle", oracle, "--seed", seed]);
         let report = run("1");
         assert!(report == run("1") && report != run("2"));
-        assert!(report["tested"].is_string() && report["states"] == 8);
+        assert!(report["tested"]["method"].is_string() && report["states"] == 8);
         let queries = |phase: &str| report[phase]["queries"].as_u64().unwrap();
         assert!(queries("testing") > 1000);
         assert_eq!(report["membership_queries"], queries("learning") + queries("testing"));

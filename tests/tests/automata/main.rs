@@ -7,6 +7,7 @@ mod diagrams;
 mod experiments;
 mod expressions;
 mod firmware;
+mod kinds;
 mod learners;
 mod support;
 mod theorems;

@@ -134,7 +134,7 @@ fn every_experiment_stays_within_the_paper_s_bound() {
 fn random_examples_stand_in_for_the_exact_oracle() {
     for oracle in ["random", "pac"] {
         let report = json(weighted("--regex", "(a|b)*a(a|b){6}").args(["--oracle", oracle]));
-        assert!(report["states"] == 8 && report["tested"].is_string(), "{report}");
+        assert!(report["states"] == 8 && report["tested"]["method"].is_string(), "{report}");
     }
     let report = json(weighted("--tree", "examples/charger.tree").args(["--oracle", "pac"]));
     assert_eq!(report["states"], 7);

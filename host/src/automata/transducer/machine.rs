@@ -121,7 +121,7 @@ impl Machine {
     }
 
     /// The states within reach, nearest first, each with a shortest word that leads to it.
-    pub fn access_words(&self) -> Vec<(StateId, Word)> {
+    pub(crate) fn access_words(&self) -> Vec<(StateId, Word)> {
         let mut found = vec![(StateId::START, Word::new())];
         let mut seen = vec![false; self.states];
         seen[0] = true;

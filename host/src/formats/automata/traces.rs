@@ -27,7 +27,7 @@ use crate::formats::file;
 /// The length of the longest line that is read, in bytes.
 pub const MAX_LINE_BYTES: usize = 64 << 20;
 
-const EMPTY_TRACE: &str = "ε";
+pub(crate) const EMPTY_TRACE: &str = "ε";
 
 /// The lines of a file that are not blank.
 pub struct Lines {
@@ -45,8 +45,10 @@ pub struct Lines {
 }
 
 impl Lines {
-    /// Opens a file, or standard input for `-`.
-    pub fn open(path: &Path) -> Result<Self, file::Error> {
+    /// Opens a file, or standard input for `-`. Lines that begin with `#` are skipped, and so are
+    /// those of separators alone, unless the names of the `inputs` need them.
+    pub fn open(path: &Path, inputs: &Alphabet) -> Result<Self, file::Error> {
+        let is_filler = |&byte: &u8| !inputs.names().any(|name| name.as_bytes() == [byte]);
         let input = BufReader::with_capacity(1 << 16, file::open_text(path)?);
         Ok(Self {
             input,
@@ -55,17 +57,10 @@ impl Lines {
             after_return: false,
             number: 0,
             blank: 0,
-            filler: b" \t,;".into(),
-            comments: false,
+            filler: b" \t,;".iter().copied().filter(is_filler).collect(),
+            comments: !inputs.names().any(|name| name.starts_with('#')),
             traces: 0,
         })
-    }
-
-    /// Also skips lines that begin with `#`, and keeps those of separators alone, as far as the
-    /// inputs of `alphabet` allow and need that.
-    pub fn over(mut self, alphabet: &Alphabet) -> Self {
-        self.filler.retain(|&byte| !alphabet.names().any(|name| name.as_bytes() == [byte]));
-        Self { comments: !alphabet.names().any(|name| name.starts_with('#')), ..self }
     }
 
     /// The next line, with its number and without its ending.
@@ -109,7 +104,7 @@ impl Lines {
 
     /// Whether the next line may have to be waited for, as on a pipe.
     pub fn may_wait(&self) -> bool {
-        !self.input.buffer().trim_ascii_start().contains(&b'\n')
+        memchr::memchr2(b'\n', b'\r', self.input.buffer().trim_ascii_start()).is_none()
     }
 
     /// What to tell the user at the end, about blank lines or a file without a trace.
@@ -170,8 +165,7 @@ impl<'a> Syntax<'a> {
             let unknown = || UnknownInput { step: word.len() + 1, name: name.into() };
             self.alphabet.symbol(name).ok_or_else(unknown).map(|symbol| word.push(symbol))
         };
-        let only = line.trim_matches(separates);
-        if [EMPTY_TRACE, "λ"].contains(&only) && self.alphabet.symbol(only).is_none() {
+        if is_empty_trace(line, |name| self.alphabet.symbol(name).is_some()) {
             return Ok(());
         }
         let mut rest = line;
@@ -220,7 +214,7 @@ impl<'a> Syntax<'a> {
 }
 
 /// The names on a line, for a reader that knows no alphabet.
-pub fn fields(line: &str) -> impl Iterator<Item = Cow<'_, str>> {
+pub(crate) fn fields(line: &str) -> impl Iterator<Item = Cow<'_, str>> {
     let mut rest = line;
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(separates);
@@ -264,6 +258,12 @@ pub(crate) fn quoted(text: &str) -> Option<(Cow<'_, str>, &str)> {
         name.push(unescaped);
         characters.next();
     }
+}
+
+/// Whether a line holds only a sign for the empty trace, and that is not the name of an input.
+pub(crate) fn is_empty_trace(line: &str, is_input: impl Fn(&str) -> bool) -> bool {
+    let only = line.trim_matches(separates);
+    [EMPTY_TRACE, "λ", r#""""#].contains(&only) && !is_input(only)
 }
 
 fn letters(text: &str) -> impl Iterator<Item = &str> {

@@ -10,7 +10,9 @@ use itertools::Itertools;
 
 use crate::automata::transducer::Transducer;
 use crate::automata::{Alphabet, StateId, Symbol};
-use crate::formats::automata::traces::{at_boundary, in_quotes, quote, quoted, separates};
+use crate::formats::automata::traces::{
+    EMPTY_TRACE, at_boundary, in_quotes, is_empty_trace, quote, quoted, separates,
+};
 
 /// The first step at which a trace departs from a machine. Steps count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,7 +47,8 @@ impl<'a> Monitor<'a> {
     pub fn check(&self, line: &str) -> Result<(), Deviation> {
         let Transducer { machine, inputs, outputs } = self.transducer;
         let (mut state, mut rest) = (StateId::START, line.trim_start_matches(separates));
-        if rest.trim_end() == "ε" {
+        // An input of that name would have an output.
+        if is_empty_trace(line, |_| false) {
             return Ok(());
         }
         if let Some(first) = machine.state_output(state)
@@ -119,5 +122,5 @@ pub fn spell(transducer: &Transducer, word: &[Symbol]) -> String {
     let mut steps = steps.map(|(&input, to)| {
         format!("{}/{}", field(inputs.name(input)), field(outputs.name(to.output)))
     });
-    if word.is_empty() { "ε".into() } else { steps.join(" ") }
+    if word.is_empty() { EMPTY_TRACE.into() } else { steps.join(" ") }
 }

@@ -9,12 +9,13 @@ use learnlet::Generator;
 use learnlet::automata::{
     Acceptor, Alphabet, Dfa, Formula, MAX_STATES, Sampler, Simulator, StateId, Symbol, Word,
 };
-use learnlet::formats::automata::traces::{self, Lines, Syntax};
+use learnlet::formats::automata::traces::{self, Syntax};
 use learnlet::formats::automata::{dot, stored};
 use learnlet::formats::model::ModelFile;
 use rand::distr::Distribution;
 use serde::Serialize;
 
+use super::traces::check_traces;
 use super::{Description, Input, Samples, Saved, Tally};
 
 /// The most states that are built or visited only to say more about a model or a trace.
@@ -46,7 +47,7 @@ impl Saved for Model {
                 .map(|word| syntax.spell(word)),
             next: self.alphabet.symbols().map(|symbol| afa.transition(state, symbol)).collect(),
         };
-        Description::of(&Shown {
+        Description::of(&Report {
             kind: self.automaton.class().name(),
             states: afa.states(),
             inputs: &self.alphabet,
@@ -57,25 +58,19 @@ impl Saved for Model {
     }
 
     fn check(&self, input: &Input, tally: &mut Tally) -> Result<()> {
-        let (mut lines, syntax) =
-            (Lines::open(&input.file)?.over(&self.alphabet), Syntax::new(&self.alphabet));
+        let syntax = Syntax::new(&self.alphabet);
         let (mut simulator, mut word) = (Simulator::new(&self.automaton), Word::new());
         let reasons = LazyCell::new(|| Reasons::new(self));
-        while let Some((number, line)) = lines.next_line()? {
+        check_traces(input, &self.alphabet, tally, |line| {
             match syntax.parse_into(line, &mut word) {
-                Err(unknown) => tally.reject(number, unknown)?,
-                Ok(()) if simulator.accepts(&word) => tally.accept(),
-                Ok(()) => match &*reasons {
-                    Some(reasons) => tally.reject(number, reasons.for_rejecting(&word))?,
-                    None => tally.reject(number, "the automaton does not accept this trace")?,
-                },
+                Err(unknown) => Some(unknown.to_string()),
+                Ok(()) if simulator.accepts(&word) => None,
+                Ok(()) => Some(match &*reasons {
+                    Some(reasons) => reasons.for_rejecting(&word),
+                    None => "the automaton does not accept this trace".into(),
+                }),
             }
-            if lines.may_wait() {
-                tally.flush()?;
-            }
-        }
-        lines.note().into_iter().for_each(|note| tally.note(note));
-        Ok(())
+        })
     }
 
     fn sample(&self, count: u64, generator: &mut Generator) -> Result<Samples> {
@@ -151,7 +146,7 @@ impl<'a> Reasons<'a> {
 }
 
 #[derive(Serialize)]
-struct Shown<'a> {
+struct Report<'a> {
     kind: &'static str,
     states: usize,
     inputs: &'a Alphabet,
@@ -170,7 +165,7 @@ struct State {
     next: Vec<Formula>,
 }
 
-impl fmt::Display for Shown<'_> {
+impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let residual =
             self.residual.map_or("", |yes| if yes { ", residual" } else { ", not residual" });

@@ -5,6 +5,7 @@ mod detector;
 mod levels;
 mod rules;
 mod tally;
+mod traces;
 mod transducer;
 mod weighted;
 

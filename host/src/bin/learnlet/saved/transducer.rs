@@ -7,13 +7,13 @@ use itertools::Itertools;
 use learnlet::Generator;
 use learnlet::automata::transducer::Transducer;
 use learnlet::automata::{Alphabet, StateId, Symbol, Word};
-use learnlet::formats::automata::traces::Lines;
 use learnlet::formats::model::ModelFile;
 use learnlet::formats::transducer::traces::{self, Monitor};
 use learnlet::formats::transducer::{dot, stored};
 use rand::RngExt;
 use serde::Serialize;
 
+use super::traces::check_traces;
 use super::{Description, Input, Samples, Saved, Tally};
 
 /// The mean length of a sampled trace.
@@ -48,14 +48,8 @@ impl Saved for Transducer {
     }
 
     fn check(&self, input: &Input, tally: &mut Tally) -> Result<()> {
-        let (monitor, mut lines) = (Monitor::new(self), Lines::open(&input.file)?);
-        while let Some((number, line)) = lines.next_line()? {
-            match monitor.check(line) {
-                Ok(()) => tally.accept(),
-                Err(deviation) => tally.reject(number, deviation)?,
-            }
-        }
-        Ok(())
+        let monitor = Monitor::new(self);
+        check_traces(input, &self.inputs, tally, |line| monitor.check(line).err())
     }
 
     fn sample(&self, count: u64, generator: &mut Generator) -> Result<Samples> {

@@ -8,11 +8,12 @@ use learnlet::Generator;
 use learnlet::automata::weighted::{Automaton, Representation, Runner, Sampler, Shape, Sparse};
 use learnlet::automata::{Alphabet, Symbol};
 use learnlet::field::Field;
-use learnlet::formats::automata::traces::{self, Lines, Syntax};
+use learnlet::formats::automata::traces::{self, Syntax};
 use learnlet::formats::model::ModelFile;
 use learnlet::formats::weighted::{dot, stored};
 use serde::Serialize;
 
+use super::traces::check_traces;
 use super::{Description, Input, Samples, Saved, Tally};
 
 /// The most edges that `show` lists.
@@ -57,26 +58,19 @@ impl Saved for Weighted {
     }
 
     fn check(&self, input: &Input, tally: &mut Tally) -> Result<()> {
-        let (syntax, mut lines) = (Syntax::new(&self.alphabet), Lines::open(&input.file)?);
+        let syntax = Syntax::new(&self.alphabet);
         let (mut word, mut scratch) = (Vec::new(), vec![0; self.automaton.scratch_words()]);
         let mut runner = Runner::new(&self.automaton, &mut scratch)?;
-        while let Some((number, line)) = lines.next_line()? {
-            match syntax.parse_into(line, &mut word).map(|()| self.fault(&mut runner, &word)) {
-                Ok(None) => tally.accept(),
-                Ok(Some(fault)) => tally.reject(number, fault)?,
-                Err(unknown) => tally.reject(number, unknown)?,
+        check_traces(input, &self.alphabet, tally, |line| {
+            match syntax.parse_into(line, &mut word) {
+                Err(unknown) => Some(unknown.to_string()),
+                Ok(()) => self.fault(&mut runner, &word),
             }
-            if lines.may_wait() {
-                tally.flush()?;
-            }
-        }
-        lines.note().into_iter().for_each(|note| tally.note(note));
-        Ok(())
+        })
     }
 
     fn sample(&self, count: u64, generator: &mut Generator) -> Result<Samples> {
-        let mut sampler =
-            Sampler::new(&self.automaton)?.context("the automaton accepts nothing")?;
+        let mut sampler = Sampler::new(&self.automaton)?.context("the model accepts no trace")?;
         let syntax = Syntax::new(&self.alphabet);
         let lines = (0..count).map(|_| sampler.draw(generator).map(|word| syntax.spell(&word)));
         Ok(Samples { header: None, lines: lines.try_collect()? })

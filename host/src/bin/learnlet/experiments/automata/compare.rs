@@ -66,7 +66,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         let ((name, target), &algorithm, seed) = plans[index];
         let (options, oracle) = (args.tables.for_learner(), args.oracle.name());
         let plan = Plan { name, algorithm, options, oracle, seed };
-        let target = match args.tables.prepare(target, algorithm) {
+        let target = match args.tables.prepare(target, algorithm, args.oracle) {
             Ok(target) => target,
             Err(limit) => return Ok(plan.refused(limit)),
         };

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use learnlet::Progress;
 use learnlet::automata::system::{self, Values};
@@ -12,14 +12,12 @@ use learnlet::automata::{
     Symbol, learn_observed,
 };
 use learnlet::formats::automata::{dot, stored};
-use learnlet::formats::dot::Error::TooLargeToDraw;
-use learnlet::formats::plot::{Chart, Layer};
 use serde::Serialize;
 
 use super::explain::Explained;
 use super::system::Stop;
-use super::tables::{self, Oracle, OracleName};
-use super::{Args, Kind, Summary, Target};
+use super::tables::{self, Oracle, OracleName, Sampled};
+use super::{Args, Ending, Kind, Summary, Target, picture};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -30,6 +28,20 @@ pub struct Options {
     pub explain: bool,
     #[command(flatten)]
     pub tables: tables::Options,
+}
+
+impl Options {
+    /// An option that was given, and that only the table learners know.
+    pub fn for_tables_alone(&self) -> Option<&'static str> {
+        let given = [
+            ("--explain", self.explain),
+            ("--suffixes", self.tables.suffixes.is_some()),
+            ("--basis", self.tables.basis.is_some()),
+            ("--certify", self.tables.certify.is_some()),
+            ("--max-columns", self.tables.max_columns.is_some()),
+        ];
+        given.into_iter().find_map(|(name, is_given)| is_given.then_some(name))
+    }
 }
 
 /// Whether some option calls for a table learner.
@@ -48,10 +60,8 @@ struct Report {
     summary: Summary,
     upper_rows: usize,
     columns: usize,
-    finished: bool,
-    stopped: Option<Stop>,
-    /// What the model has passed, unless the oracle was exact.
-    tested: Option<String>,
+    #[serde(flatten)]
+    ending: Ending<Sampled>,
 }
 
 impl fmt::Display for Report {
@@ -63,13 +73,7 @@ impl fmt::Display for Report {
             "table                {} upper rows × {} columns",
             self.upper_rows, self.columns
         )?;
-        if let Some(tested) = &self.tested {
-            writeln!(f, "tested, not proven   {tested}")?;
-        }
-        if !self.finished {
-            writeln!(f, "unfinished           this is the best model so far")?;
-        }
-        Ok(())
+        write!(f, "{}", self.ending)
     }
 }
 
@@ -77,8 +81,8 @@ impl fmt::Display for Report {
 struct Learned {
     learner: TableLearner,
     rounds: Vec<Explained>,
-    /// Membership queries and states, round by round.
-    growth: Vec<(f64, f64)>,
+    /// The states in each round.
+    growth: Vec<usize>,
 }
 
 struct Job<'a> {
@@ -96,50 +100,61 @@ pub fn run(args: &Args, target: &Target, console: &Console) -> Result<()> {
     let name = args.oracle()?.unwrap_or(default);
     let generator = args.seed.generator();
 
-    let (learned, alphabet, statistics, stopped) = if let Some((automaton, alphabet)) = known {
-        let automaton = options.prepare(&automaton, algorithm).map_err(|limit| {
-            anyhow!("the target's DFA is too large: {limit}; try --as nfa, afa or weighted, or raise --max-states")
-        })?;
-        let oracle = options.oracle(name, Some(&automaton), alphabet.len(), generator)?;
-        let mut system = Cache::new(Counter::new(Simulator::new(&automaton)), alphabet.len());
-        let (learned, run) =
-            Job { args, algorithm, alphabet: &alphabet, console }.learn(&mut system, oracle);
-        let statistics = run.finished().map_err(|error| {
-            anyhow!("{} cannot finish: {error}{}", algorithm.name(), advice(error))
-        })?;
-        (learned, alphabet, statistics, None)
-    } else {
-        let mut session = args.system.open(target, true, console)?;
-        let alphabet = session.inputs().clone();
-        let oracle = options.oracle(name, None, alphabet.len(), generator)?;
-        let job = Job { args, algorithm, alphabet: &alphabet, console };
-        let (learned, run) = session.until_settled(|session| {
-            let mut system = Values { session, parse: system::verdict, expected: system::VERDICTS };
-            job.learn(&mut system, oracle.clone())
-        });
-        let (statistics, stopped) = (run.statistics, Stop::of(run, console)?);
-        ensure!(learned.learner.has_hypothesis(), "the run ended before there was a first model");
-        (learned, alphabet, statistics, stopped)
+    let prepared = known.as_ref().map(|(automaton, _)| options.prepare(automaton, algorithm, name));
+    let automaton = prepared.transpose().map_err(|limit| {
+        let (what, kinds) = match algorithm.class() {
+            Class::Afa => ("an AFA is read backwards, and the reversed", "dfa or nfa"),
+            _ => ("the", "nfa, afa or weighted"),
+        };
+        anyhow!(
+            "{what} target's DFA is too large: {limit}; try --as {kinds}, or raise --max-states"
+        )
+    })?;
+    let alphabet = known.as_ref().map(|(_, alphabet)| alphabet).or(target.inputs.as_ref());
+    let alphabet = alphabet.context("a running system needs --inputs")?;
+    let oracle = options.oracle(name, automaton.as_deref(), alphabet.len(), generator)?;
+    let job = Job { args, algorithm, alphabet, console };
+
+    let (learned, statistics, stopped, conflicts) = match automaton.as_deref().map(Simulator::new) {
+        Some(simulator) if !args.system.need_session() => {
+            let mut system = Cache::new(Counter::new(simulator), alphabet.len());
+            let (learned, run) = job.learn(&mut system, oracle);
+            let statistics = run.finished().map_err(|error| {
+                anyhow!("{} cannot finish: {error}{}", algorithm.name(), advice(error))
+            })?;
+            (learned, statistics, None, 0)
+        }
+        simulator => {
+            let mut session = match simulator {
+                Some(mut known) => {
+                    args.system.simulate(alphabet, move |word| known.accepts(word).into(), console)
+                }
+                None => args.system.open(target, true, console),
+            }?;
+            let (learned, run) = session.until_settled(|session| {
+                let mut system =
+                    Values { session, parse: system::verdict, expected: system::VERDICTS };
+                job.learn(&mut system, oracle.clone())
+            });
+            let (statistics, stopped) = (run.statistics, Stop::of(run, console)?);
+            ensure!(
+                learned.learner.has_hypothesis(),
+                "the run ended before there was a first model"
+            );
+            (learned, statistics, stopped, session.conflicts())
+        }
     };
 
     let Learned { learner, rounds, growth } = learned;
     let (upper_rows, columns) = (learner.table().states(), learner.table().columns());
     let automaton = learner.into_automaton();
-    args.save.write(|| Ok(stored::write(&automaton, &alphabet)))?;
-    args.plot.write(|| picture(&automaton, &alphabet, growth, console))?;
+    args.save.write(|| Ok(stored::write(&automaton, alphabet)))?;
+    args.plot.write(|| picture(&dot::write(&automaton, alphabet), &growth, console))?;
     let names = [automaton.class().name(), algorithm.name(), name.name()];
     let summary = Summary::new(names, automaton.states(), alphabet.len(), statistics);
-    let finished = stopped.is_none();
-    let tested = options.tested(name).filter(|_| finished);
-    Ok(console.print(&Report {
-        rounds,
-        summary,
-        upper_rows,
-        columns,
-        finished,
-        stopped,
-        tested,
-    })?)
+    let ending =
+        Ending::new(stopped, options.tested(name).filter(|_| stopped.is_none()), conflicts);
+    Ok(console.print(&Report { rounds, summary, upper_rows, columns, ending })?)
 }
 
 fn advice(error: Error) -> &'static str {
@@ -180,8 +195,7 @@ impl Job<'_> {
             &mut Watched { system, console: self.console, asked: 0 },
             &mut oracle,
             |round| {
-                let states = round.learner.basis().len();
-                growth.push((round.statistics.total().queries as f64, states as f64));
+                growth.push(round.learner.basis().len());
                 if *explain {
                     rounds.push(Explained::new(&round, self.alphabet));
                 }
@@ -213,23 +227,5 @@ impl<M: Membership> Membership for Watched<'_, M> {
 
     fn cost(&self) -> Cost {
         self.system.cost()
-    }
-}
-
-/// The state diagram, or for one that nobody could read, how the hypothesis grew.
-fn picture(
-    automaton: &Acceptor,
-    alphabet: &Alphabet,
-    growth: Vec<(f64, f64)>,
-    console: &Console,
-) -> Result<String> {
-    match dot::write(automaton, alphabet).svg() {
-        Err(TooLargeToDraw(_)) => {
-            console.note("the automaton is too large to draw, so the plot shows how it grew");
-            let chart =
-                Chart::new("The hypothesis, round by round", "membership queries", "states");
-            Ok(chart.with(Layer::line_with_points(growth)).to_svg()?)
-        }
-        drawn => Ok(drawn?),
     }
 }

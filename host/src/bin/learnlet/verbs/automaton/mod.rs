@@ -11,13 +11,13 @@ mod weighted;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use clap::ValueEnum;
 use itertools::Itertools;
 
 use crate::console::Console;
 use crate::options::{Plot, Save, Seed};
-use summary::Summary;
+use summary::{Ending, Summary, picture};
 use target::Target;
 
 /// Learn an automaton from queries to a model, an expression or a running system
@@ -42,7 +42,7 @@ pub struct Args {
     /// What to learn [default: the target's kind; dfa for an expression; mealy for a system]
     #[arg(long = "as", value_name = "KIND", ignore_case = true)]
     kind: Option<Kind>,
-    /// lstar, nlstar, ulstar, alstar or alstarstar (also L*, …, AL**), or lsharp, which asks least
+    /// lstar, nlstar, ulstar, alstar or alstarstar (also L*, …, AL**), hankel, or lsharp, which asks least
     /// [default: by kind; lsharp for mealy, moore and a running system's dfa]
     #[arg(long, value_name = "L")]
     learner: Option<String>,
@@ -82,6 +82,14 @@ impl Args {
         self.learner.as_deref().map(|name| choice("--learner", name)).transpose()
     }
 
+    /// Fails if an option was given that only the table learners know, and `other` does not.
+    fn refuse_table_options(&self, other: &str) -> Result<()> {
+        match self.acceptor.for_tables_alone() {
+            Some(option) => bail!("{option} is for the table learners, not for {other}"),
+            None => Ok(()),
+        }
+    }
+
     /// The value of `--oracle`, among those that suit the kind.
     fn oracle<T: ValueEnum>(&self) -> Result<Option<T>> {
         self.oracle.as_deref().map(|name| choice("--oracle", name)).transpose()
@@ -105,7 +113,14 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         || !by_table && (args.system.is_given() || args.oracle.as_ref().is_some_and(is_tester));
     match args.kind {
         Some(Kind::Weighted) => weighted::run(&args, &target, console),
-        None if args.weighted.is_given() => weighted::run(&args, &target, console),
+        Some(_) if args.weighted.is_given() => {
+            bail!("--formula, --tree and --prime need --as weighted")
+        }
+        None if args.weighted.is_given()
+            || args.learner.as_deref().is_some_and(weighted::is_learner) =>
+        {
+            weighted::run(&args, &target, console)
+        }
         None if target.is_weighted() && !by_table => weighted::run(&args, &target, console),
         Some(Kind::Mealy | Kind::Moore) => transducer::run(&args, &target, console),
         None if target.is_transducer() && !by_table => transducer::run(&args, &target, console),

@@ -2,8 +2,14 @@
 
 use std::fmt;
 
+use anyhow::Result;
 use learnlet::automata::{Cost, Statistics};
+use learnlet::formats::dot::{self, Graph};
+use learnlet::formats::plot::{Chart, Layer};
 use serde::Serialize;
+
+use super::system::Stop;
+use crate::console::Console;
 
 /// The keys that every report has. A kind flattens it into a report of its own.
 #[derive(Serialize)]
@@ -58,5 +64,51 @@ impl fmt::Display for Summary {
         let symbols = split(learning.symbols, testing.symbols);
         writeln!(f, "symbols              {}{symbols}", self.symbols)?;
         writeln!(f, "equivalence queries  {} ({})", self.equivalence_queries, self.oracle)
+    }
+}
+
+/// How a run ended. It closes every kind's report.
+#[derive(Serialize)]
+pub struct Ending<Tests> {
+    finished: bool,
+    stopped: Option<Stop>,
+    /// What the model has passed, unless the oracle was exact.
+    tested: Option<Tests>,
+    /// How many answers conflicted with others, and went to a vote.
+    conflicts: u64,
+}
+
+impl<Tests> Ending<Tests> {
+    pub fn new(stopped: Option<Stop>, tested: Option<Tests>, conflicts: u64) -> Self {
+        Self { finished: stopped.is_none(), stopped, tested, conflicts }
+    }
+}
+
+impl<Tests: fmt::Display> fmt::Display for Ending<Tests> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(tested) = &self.tested {
+            writeln!(f, "tested               {tested}")?;
+        }
+        if self.conflicts > 0 {
+            writeln!(f, "conflicts            {}, settled by majority", self.conflicts)?;
+        }
+        if !self.finished {
+            writeln!(f, "unfinished           this is the best model so far")?;
+        }
+        Ok(())
+    }
+}
+
+/// The state diagram, or for one that nobody could read, the `growth`: the states in each round.
+pub fn picture(diagram: &Graph, growth: &[usize], console: &Console) -> Result<String> {
+    match diagram.svg() {
+        Err(dot::Error::TooLargeToDraw(_)) => {
+            console.note("the automaton is too large to draw, so the plot shows how it grew");
+            let points = (1..).map(f64::from).zip(growth.iter().map(|&states| states as f64));
+            let chart =
+                Chart::new("The hypothesis, round by round", "equivalence queries", "states");
+            Ok(chart.with(Layer::line_with_points(points)).to_svg()?)
+        }
+        drawn => Ok(drawn?),
     }
 }

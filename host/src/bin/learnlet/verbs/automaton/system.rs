@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use learnlet::Progress;
-use learnlet::automata::system::{self, Budget, Dialect, Endpoint, LineSystem, Session};
-use learnlet::automata::{Error, Run};
+use learnlet::automata::system::{self, Budget, Dialect, Endpoint, LineSystem, Session, System};
+use learnlet::automata::{Alphabet, Error, Run, Symbol, Word};
 use learnlet::formats::transducer::journal::JournalFile;
 use serde::Serialize;
 
@@ -86,6 +86,23 @@ impl Options {
         self.endpoint().is_some()
     }
 
+    /// Whether queries must go through a session: to reach a system, or for a journal or a budget.
+    pub fn need_session(&self) -> bool {
+        self.is_given() || self.journal.is_some() || self.budget.or(self.max_queries).is_some()
+    }
+
+    /// A session with a known function of words, as if it were a running system.
+    pub fn simulate<'a>(
+        &self,
+        inputs: &Alphabet,
+        value: impl FnMut(&[Symbol]) -> u32 + 'a,
+        console: &'a Console,
+    ) -> Result<Session<'a>> {
+        let system =
+            Simulated { inputs: inputs.clone(), value, word: Word::new(), output: String::new() };
+        self.equip(Session::moore(system), console)
+    }
+
     fn endpoint(&self) -> Option<Endpoint> {
         let serial = self.serial.clone().map(|port| Endpoint::Serial(port, self.baud));
         self.exec.clone().map(Endpoint::Command).or(serial).or(self.tcp.clone().map(Endpoint::Tcp))
@@ -153,6 +170,37 @@ impl Options {
                 ControlFlow::Continue(())
             }
         }))
+    }
+}
+
+/// A system that shows the value of its inputs so far.
+struct Simulated<F> {
+    inputs: Alphabet,
+    value: F,
+    word: Word,
+    output: String,
+}
+
+impl<F: FnMut(&[Symbol]) -> u32> Simulated<F> {
+    fn show(&mut self) -> &str {
+        self.output = (self.value)(&self.word).to_string();
+        &self.output
+    }
+}
+
+impl<F: FnMut(&[Symbol]) -> u32> System for Simulated<F> {
+    fn inputs(&self) -> &Alphabet {
+        &self.inputs
+    }
+
+    fn reset(&mut self) -> Result<&str, system::Error> {
+        self.word.clear();
+        Ok(self.show())
+    }
+
+    fn step(&mut self, input: Symbol) -> Result<&str, system::Error> {
+        self.word.push(input);
+        Ok(self.show())
     }
 }
 

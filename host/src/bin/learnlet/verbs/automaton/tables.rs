@@ -1,14 +1,17 @@
 //! The options of the table learners and their oracles, which `experiment compare` takes too.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use anyhow::{Context, Result};
 use learnlet::Generator;
 use learnlet::automata::table::{self, Algorithm, Basis, Certify, Suffixes};
 use learnlet::automata::{
-    Acceptor, Equivalence, Error, Exact, Limit, MAX_STATES, Membership, Sampling, Word, Words,
+    Acceptor, Class, Equivalence, Error, Exact, Limit, MAX_STATES, Membership, Sampling, Word,
+    Words,
 };
 use learnlet::oracle::Accuracy;
+use serde::Serialize;
 
 const TESTS: u64 = 10_000;
 
@@ -71,12 +74,17 @@ impl Options {
     }
 
     /// The target in the form to learn it from. L* has to build the whole DFA anyway; built first,
-    /// it is quick to ask, and one that is too large is refused at once.
+    /// it is quick to ask, and one that is too large is refused at once. So is a target for an AFA
+    /// whose mirror image has too large a DFA, all of which the exact oracle would have to visit.
     pub fn prepare<'a>(
         &self,
         target: &'a Acceptor,
         algorithm: Algorithm,
+        oracle: OracleName,
     ) -> Result<Cow<'a, Acceptor>, Limit> {
+        if algorithm.class() == Class::Afa && oracle == OracleName::Exact {
+            target.reverse_dfa(self.max_states as usize)?;
+        }
         if algorithm == Algorithm::LStar && !matches!(target, Acceptor::Dfa(_)) {
             return Ok(Cow::Owned(target.to_dfa(self.max_states as usize)?.into()));
         }
@@ -119,16 +127,47 @@ impl Options {
     }
 
     /// What a result that this oracle passed has been through, unless it is proven.
-    pub fn tested(&self, name: OracleName) -> Option<String> {
-        let Self { epsilon, delta, mean_length, .. } = self;
-        let words = format!("random words of mean length {mean_length}");
+    pub fn tested(&self, name: OracleName) -> Option<Sampled> {
+        let Self { epsilon, delta, mean_length, .. } = *self;
         match name {
             OracleName::Exact => None,
-            OracleName::Random => Some(format!("on {} {words}", self.tests.unwrap_or(TESTS))),
+            OracleName::Random => {
+                Some(Sampled::Random { tests: self.tests.unwrap_or(TESTS), mean_length })
+            }
             OracleName::Pac => {
-                Some(format!("wrong on under {epsilon} of {words}, but with probability {delta}"))
+                Some(Sampled::Pac { epsilon, delta, mean_length: Some(mean_length) })
             }
         }
+    }
+}
+
+/// The random tests that a model has passed.
+#[derive(Serialize)]
+#[serde(tag = "method", rename_all = "lowercase")]
+pub enum Sampled {
+    Random {
+        tests: u64,
+        mean_length: u16,
+    },
+    /// Without a mean length, the words are uniform assignments.
+    Pac {
+        epsilon: f64,
+        delta: f64,
+        mean_length: Option<u16>,
+    },
+}
+
+impl fmt::Display for Sampled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = |length| format!("random words of mean length {length}");
+        match *self {
+            Self::Random { tests, mean_length } => write!(f, "on {tests} {}", words(mean_length)),
+            Self::Pac { epsilon, delta, mean_length } => {
+                let words = mean_length.map_or("all assignments".into(), words);
+                write!(f, "wrong on under {epsilon} of {words}, but with probability {delta}")
+            }
+        }?;
+        write!(f, "; not proven")
     }
 }
 

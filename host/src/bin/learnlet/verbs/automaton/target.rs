@@ -7,7 +7,7 @@ use itertools::Itertools;
 use learnlet::automata::{Acceptor, Alphabet, Nfa};
 use learnlet::formats::automata::{dot, regex};
 use learnlet::formats::dot::{Graph, Style};
-use learnlet::formats::file;
+use learnlet::formats::{file, weighted};
 
 use super::Args;
 
@@ -67,19 +67,21 @@ impl Target {
 
     /// Whether it is the diagram of a weighted automaton.
     pub fn is_weighted(&self) -> bool {
-        let Source::Diagram(graph, _) = &self.source else { return false };
-        graph.attributes.get("automaton").is_some_and(|kind| kind == "weighted")
+        matches!(&self.source, Source::Diagram(graph, _) if weighted::dot::is_weighted(graph))
     }
 
     /// The automaton of a diagram or an expression that stands for a language.
     pub fn acceptor(&self) -> Result<(Acceptor, Alphabet)> {
         match &self.source {
+            Source::Diagram(_, path) if self.is_weighted() => {
+                bail!("{} is a weighted automaton: learn it with --as weighted", file::name(path))
+            }
             // With accepting states, the slashes in its labels are taken for parts of names.
             Source::Diagram(graph, path)
                 if self.is_transducer() && !graph.nodes.iter().any(|node| node.accepting) =>
             {
                 bail!(
-                    "{} is a machine with outputs, not a language: learn it with --as mealy",
+                    "{} is a machine with outputs, not a language: learn it with --as mealy or moore, whose learner is lsharp",
                     file::name(path)
                 )
             }

@@ -8,14 +8,14 @@ use learnlet::Generator;
 use learnlet::automata::conformance::{Method, Tested, Tester};
 use learnlet::automata::system::{self, SILENCE, Session, VERDICTS};
 use learnlet::automata::transducer::{Exact, LSharp, Transducer};
-use learnlet::automata::{Acceptor, Cost, Dfa, MAX_STATES, StateId, Symbol, learn, learn_observed};
+use learnlet::automata::{Acceptor, Cost, Dfa, Round, StateId, Symbol, learn_observed};
 use learnlet::formats::dot::Style;
 use learnlet::formats::{automata as acceptors, transducer as transducers};
 use serde::Serialize;
 
 use super::system::Stop;
 use super::target::Source;
-use super::{Args, Kind, Summary, Target};
+use super::{Args, Ending, Kind, Summary, Target, picture};
 use crate::console::Console;
 
 /// A running system with more states than this is taken to have no end of them.
@@ -80,36 +80,28 @@ struct Report {
     #[serde(flatten)]
     summary: Summary,
     outputs: usize,
-    finished: bool,
-    stopped: Option<Stop>,
-    /// What the model has passed, unless the oracle was exact.
-    tested: Option<Tested>,
+    #[serde(flatten)]
+    ending: Ending<Tested>,
     /// All that reached the system before the tests that the last model passed.
     found_after: Cost,
-    /// How many answers conflicted with others, and went to a vote.
-    conflicts: u64,
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.summary)?;
-        if let Some(tested) = self.tested {
-            writeln!(f, "tested               {tested}")?;
-        }
-        if self.conflicts > 0 {
-            writeln!(f, "conflicts            {}, settled by majority", self.conflicts)?;
-        }
-        if !self.finished {
-            writeln!(f, "unfinished           this is the best model so far")?;
-        }
-        Ok(())
+        write!(f, "{}{}", self.summary, self.ending)
     }
 }
 
 pub fn run(args: &Args, target: &Target, console: &Console) -> Result<()> {
     args.learner::<Learner>()?;
+    args.refuse_table_options("L#")?;
+    ensure!(
+        args.acceptor.tables.tests.is_none(),
+        "L# takes --effort, not --tests, for the amount of random testing"
+    );
+    let limit = args.acceptor.tables.max_states as usize;
     let kind = args.kind.or((!target.is_transducer()).then_some(Kind::Dfa));
-    let known = known_machine(target, kind)?;
+    let known = known_machine(target, kind, limit)?;
     let default = if known.is_some() { Oracle::Exact } else { Oracle::Hads };
     let (method, oracle) = match args.oracle()?.unwrap_or(default) {
         Oracle::Exact => (None, "exact"),
@@ -130,28 +122,32 @@ pub fn run(args: &Args, target: &Target, console: &Console) -> Result<()> {
     }?;
 
     let is_dfa = kind == Some(Kind::Dfa);
-    let max_states = known.as_ref().map_or(MAX_SYSTEM_STATES, |known| known.machine.states());
+    ensure!(
+        is_dfa || !session.inputs().is_empty(),
+        "a machine with outputs needs an input: give --inputs"
+    );
+    let max_states =
+        known.as_ref().map_or(MAX_SYSTEM_STATES, |known| known.machine.states()).min(limit);
     let silence = session.outputs().symbol(SILENCE).filter(|_| known.is_none());
     let mut passing = Cost::default();
-    let ((learner, tested), run) = session.until_settled(|session| {
+    let ((learner, tested, growth), run) = session.until_settled(|session| {
         let mut learner = LSharp::new(session.inputs().len()).with_max_states(max_states);
         let mut tester =
             method.map(|method| args.transducer.tester(method, args.seed.generator(), silence));
-        let run = match (&mut tester, &known) {
-            (Some(tester), _) => {
-                let mut earlier = Cost::default();
-                let run = learn_observed(&mut learner, session, tester, |round| {
-                    round.counterexample.inspect(|_| earlier = round.statistics.testing);
-                });
-                passing = run.statistics.testing - earlier;
-                run
-            }
-            (None, known) => {
+        let (mut earlier, mut growth) = (Cost::default(), Vec::new());
+        let observe = |round: Round<LSharp>| {
+            growth.push(round.learner.hypothesis().states());
+            round.counterexample.inspect(|_| earlier = round.statistics.testing);
+        };
+        let run = match &mut tester {
+            Some(tester) => learn_observed(&mut learner, session, tester, observe),
+            None => {
                 let known = known.as_ref().expect("an exact oracle has a target");
-                learn(&mut learner, session, &mut Exact(&known.machine))
+                learn_observed(&mut learner, session, &mut Exact(&known.machine), observe)
             }
         };
-        ((learner, tester.map(|tester| tester.tested())), run)
+        passing = run.statistics.testing - earlier;
+        ((learner, tester.map(|tester| tester.tested()), growth), run)
     });
     let (inputs, outputs) = (session.inputs().clone(), session.outputs().clone());
     let (statistics, conflicts) = (run.statistics, session.conflicts());
@@ -163,29 +159,30 @@ pub fn run(args: &Args, target: &Target, console: &Console) -> Result<()> {
     let (kind, states) = if is_dfa {
         let dfa = Acceptor::from(to_dfa(&learned)?);
         args.save.write(|| Ok(acceptors::stored::write(&dfa, &learned.inputs)))?;
-        args.plot.write(|| Ok(acceptors::dot::write(&dfa, &learned.inputs).svg()?))?;
+        args.plot
+            .write(|| picture(&acceptors::dot::write(&dfa, &learned.inputs), &growth, console))?;
         ("dfa", dfa.states())
     } else {
         args.save.write(|| Ok(transducers::stored::write(&learned)?))?;
-        args.plot.write(|| Ok(transducers::dot::write(&learned).svg()?))?;
+        args.plot.write(|| picture(&transducers::dot::write(&learned), &growth, console))?;
         (if learned.machine.is_moore() { "moore" } else { "mealy" }, learned.machine.states())
     };
     let summary = Summary::new([kind, "L#", oracle], states, learned.inputs.len(), statistics);
-    let (outputs, finished) = (learned.outputs.len(), stopped.is_none());
-    let found_after = statistics.total() - passing;
+    let (outputs, ending) = (learned.outputs.len(), Ending::new(stopped, tested, conflicts));
     Ok(console.print(&Report {
         summary,
         outputs,
-        finished,
-        stopped,
-        tested,
-        found_after,
-        conflicts,
+        ending,
+        found_after: statistics.total() - passing,
     })?)
 }
 
 /// The machine that `--target` or `--regex` gives, as the wanted kind.
-fn known_machine(target: &Target, kind: Option<Kind>) -> Result<Option<Transducer>> {
+fn known_machine(
+    target: &Target,
+    kind: Option<Kind>,
+    max_states: usize,
+) -> Result<Option<Transducer>> {
     let mut known = match &target.source {
         Source::System => return Ok(None),
         // Without a double border, `--as moore` takes the labels of the nodes for outputs.
@@ -200,7 +197,7 @@ fn known_machine(target: &Target, kind: Option<Kind>) -> Result<Option<Transduce
         }
         _ => {
             let (acceptor, inputs) = target.acceptor()?;
-            Transducer::from_dfa(&acceptor.to_dfa(MAX_STATES)?, inputs)
+            Transducer::from_dfa(&acceptor.to_dfa(max_states)?, inputs)
         }
     };
     match kind {

@@ -3,9 +3,9 @@
 mod load;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use learnlet::automata::transducer::Transducer;
 use learnlet::automata::weighted::{self, Edge, Representation, Sparse};
@@ -82,6 +82,7 @@ impl fmt::Display for Report {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
+    ensure!([&args.a, &args.b] != [Path::new("-"); 2], "only one of the two can be standard input");
     let [a, b] = [&args.a, &args.b].map(|path| file::name(path));
     let (mut only_in_a, mut only_in_b) = Default::default();
     let differences = match (load(&args.a)?, load(&args.b)?) {

@@ -6,16 +6,14 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use learnlet::OnProgress;
-use learnlet::automata::system::{self, Values};
+use learnlet::automata::Word;
+use learnlet::automata::system::{self, Session, Values};
 use learnlet::automata::weighted::{
-    self, Assignments, Automaton, Learned, Reduction, Representation, Shape, Simulator,
+    self, Assignments, Automaton, ExactOracle, Learned, Reduction, Representation, Shape, Simulator,
 };
-use learnlet::automata::{Alphabet, Word};
 use learnlet::field::{Field, Vectorized};
-use learnlet::formats::dot::Error::TooLargeToDraw;
-use learnlet::formats::plot::{Chart, Layer};
 use learnlet::formats::weighted::{dot, stored};
 use learnlet::oracle::{Accuracy, Teacher, Uniform};
 use rand::distr::Distribution;
@@ -23,8 +21,8 @@ use serde::Serialize;
 
 use self::goal::Goal;
 use super::system::Stop;
-use super::tables::OracleName;
-use super::{Args, Summary, Target};
+use super::tables::{OracleName, Sampled};
+use super::{Args, Ending, Summary, Target, picture};
 use crate::console::Console;
 
 /// The most variables that the text lists.
@@ -57,6 +55,11 @@ enum Learner {
     Hankel,
 }
 
+/// Whether `--learner` names the learner of this file.
+pub fn is_learner(name: &str) -> bool {
+    <Learner as clap::ValueEnum>::from_str(name, true).is_ok()
+}
+
 #[derive(Serialize)]
 struct Report {
     #[serde(flatten)]
@@ -66,10 +69,8 @@ struct Report {
     target: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     variables: Vec<String>,
-    finished: bool,
-    stopped: Option<Stop>,
-    /// What the model has passed, unless the oracle was exact.
-    tested: Option<String>,
+    #[serde(flatten)]
+    ending: Ending<Sampled>,
 }
 
 impl fmt::Display for Report {
@@ -85,48 +86,57 @@ impl fmt::Display for Report {
             writeln!(f, "variables            {names}")?;
             writeln!(f, "widest layer         {}", self.widest_layer)?;
         }
-        if let Some(tested) = &self.tested {
-            writeln!(f, "tested, not proven   {tested}")?;
-        }
-        if !self.finished {
-            writeln!(f, "unfinished           this is the best model so far")?;
-        }
-        Ok(())
+        write!(f, "{}", self.ending)
     }
 }
 
 pub fn run(args: &Args, target: &Target, console: &Console) -> Result<()> {
-    ensure!(!args.acceptor.explain, "--explain is for the table learners, not for --as weighted");
+    args.refuse_table_options("--as weighted")?;
     args.learner::<Learner>()?;
     let (options, is_system) = (&args.acceptor.tables, args.system.is_given());
     let oracle =
         args.oracle()?.unwrap_or(if is_system { OracleName::Random } else { OracleName::Exact });
     let growth = Mutex::new(Vec::new());
     let progress = |progress: learnlet::Progress| {
-        growth.lock().into_iter().for_each(|mut growth| growth.push(progress.done as f64));
+        growth.lock().into_iter().for_each(|mut growth| growth.push(progress.done as usize));
         console.progress(progress);
     };
 
-    let (learned, alphabet, class, variables, stopped) = if is_system {
-        let (learned, alphabet, stopped) = learn_system(args, target, oracle, console, &progress)?;
-        (learned, alphabet, "running system".into(), Vec::new(), stopped)
+    let (learned, alphabet, class, variables, stopped, conflicts) = if is_system {
+        let mut session = args.system.open(target, true, console)?;
+        let (learned, stopped) =
+            learn_session(args, &mut session, None, oracle, console, &progress)?;
+        (
+            learned,
+            session.inputs().clone(),
+            "running system".into(),
+            Vec::new(),
+            stopped,
+            session.conflicts(),
+        )
     } else {
-        let goal = Goal::of(&args.weighted, target, options.max_states as usize)?;
-        let learned = learn_known(args, &goal.automaton, oracle, &progress)?;
-        (learned, goal.alphabet, goal.class, goal.variables, None)
+        let Goal { automaton, alphabet, class, variables } =
+            Goal::of(&args.weighted, target, options.max_states as usize)?;
+        let (learned, stopped) = if args.system.need_session() {
+            let mut session =
+                args.system.simulate(&alphabet, |word| automaton.weight(word), console)?;
+            learn_session(args, &mut session, Some(&automaton), oracle, console, &progress)?
+        } else {
+            (learn_known(args, &automaton, oracle, &progress)?, None)
+        };
+        (learned, alphabet, class, variables, stopped, 0)
     };
 
     let Learned { automaton, statistics } = learned;
     args.save.write(|| Ok(stored::write(&automaton, &alphabet)))?;
-    args.plot.write(|| picture(&automaton, &alphabet, growth.into_inner()?, console))?;
-    let tested = options.tested(oracle).filter(|_| stopped.is_none());
-    let among = |tested: String| match automaton.shape() {
-        Shape::AnyLength => tested,
-        Shape::FixedLength(_) => format!(
-            "wrong on under {} of all assignments, but with probability {}",
-            options.epsilon, options.delta
-        ),
-    };
+    args.plot
+        .write(|| picture(&dot::write(&automaton, &alphabet), &growth.into_inner()?, console))?;
+    let mut tested = options.tested(oracle).filter(|_| stopped.is_none());
+    if let (Some(Sampled::Pac { mean_length, .. }), Shape::FixedLength(_)) =
+        (&mut tested, automaton.shape())
+    {
+        *mean_length = None;
+    }
     let names = ["weighted", "hankel", oracle.name()];
     Ok(console.print(&Report {
         summary: Summary::new(names, automaton.dimension(), alphabet.len(), statistics),
@@ -134,9 +144,7 @@ pub fn run(args: &Args, target: &Target, console: &Console) -> Result<()> {
         widest_layer: automaton.width(),
         target: class,
         variables,
-        finished: stopped.is_none(),
-        stopped,
-        tested: tested.map(among),
+        ending: Ending::new(stopped, tested, conflicts),
     })?)
 }
 
@@ -165,14 +173,17 @@ fn learn_known(
 }
 
 /// A system answers with a verdict, which is 0 or 1, or with a weight.
-fn learn_system(
+fn learn_session(
     args: &Args,
-    target: &Target,
+    session: &mut Session,
+    known: Option<&Automaton>,
     oracle: OracleName,
     console: &Console,
     progress: OnProgress,
-) -> Result<(Learned, Alphabet, Option<Stop>)> {
-    let field = args.weighted.prime.unwrap_or(Vectorized::BINARY);
+) -> Result<(Learned, Option<Stop>)> {
+    let field = known.map(Automaton::field).or(args.weighted.prime).unwrap_or(Vectorized::BINARY);
+    let (inputs, shape) =
+        (session.inputs().len(), known.map_or(Shape::AnyLength, Automaton::shape));
     let prime = field.prime().get();
     let parse = |output: &str| {
         let weight = || output.parse().ok().filter(|&weight| weight < prime);
@@ -181,36 +192,31 @@ fn learn_system(
     let expected =
         &format!("a whole number below --prime, which is {prime}, or {}", system::VERDICTS);
 
-    let mut session = args.system.open(target, true, console)?;
-    let alphabet = session.inputs().clone();
-    let sampling = args.acceptor.tables.sampling(oracle, alphabet.len(), args.seed.generator())?;
-    let sampling =
-        sampling.context("a running system has no exact oracle: choose random or pac")?;
+    let generator = args.seed.generator();
+    let sampling = args.acceptor.tables.sampling(oracle, inputs, generator.clone())?;
+    match (&sampling, known) {
+        (None, None) => bail!("a running system has no exact oracle: choose random or pac"),
+        (Some(_), _) if shape != Shape::AnyLength => {
+            bail!("a formula or a tree takes a journal or a budget only with the exact oracle")
+        }
+        _ => {}
+    }
     let (learner, run) = session.until_settled(|session| {
-        let mut learner = weighted::learner(field, alphabet.len(), Shape::AnyLength);
+        let mut learner = weighted::learner(field, inputs, shape);
         let mut system = Values { session, parse, expected };
-        let run = weighted::refine_with(&mut learner, &mut system, &mut sampling.clone(), progress);
+        let run = match sampling.clone() {
+            Some(mut oracle) => {
+                weighted::refine_with(&mut learner, &mut system, &mut oracle, progress)
+            }
+            None => {
+                let known = known.expect("an exact oracle has a target");
+                let mut oracle = ExactOracle::new(known, generator.clone());
+                weighted::refine_with(&mut learner, &mut system, &mut oracle, progress)
+            }
+        };
         (learner, run)
     });
     let (statistics, stopped) = (run.statistics, Stop::of(run, console)?);
     let learned = Learned { automaton: Automaton::copy_of(learner.hypothesis())?, statistics };
-    Ok((learned.minimized()?, alphabet, stopped))
-}
-
-/// The state diagram, or for one that nobody could read, how the hypothesis grew.
-fn picture(
-    automaton: &Automaton,
-    alphabet: &Alphabet,
-    growth: Vec<f64>,
-    console: &Console,
-) -> Result<String> {
-    match dot::write(automaton, alphabet).svg() {
-        Err(TooLargeToDraw(_)) => {
-            console.note("the automaton is too large to draw, so the plot shows how it grew");
-            let chart =
-                Chart::new("The hypothesis, round by round", "equivalence queries", "dimension");
-            Ok(chart.with(Layer::line_with_points((1..).map(f64::from).zip(growth))).to_svg()?)
-        }
-        drawn => Ok(drawn?),
-    }
+    Ok((learned.minimized()?, stopped))
 }
