@@ -3,6 +3,7 @@
 pub mod automata;
 pub mod bits;
 pub mod boolean;
+mod confidence;
 pub mod density;
 pub mod detector;
 pub mod field;

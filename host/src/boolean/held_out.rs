@@ -3,10 +3,10 @@
 use rand::Rng;
 use rand::seq::SliceRandom;
 use serde::Serialize;
-use statrs::function::beta::inv_beta_reg;
 
 use super::{Error, Examples, Rules, Trial, learn_clauses, learn_terms, strictest};
 use crate::OnProgress;
+use crate::confidence::rate_at_least;
 
 /// One row in this many is held out.
 const HELD_OUT: usize = 4;
@@ -39,14 +39,10 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    /// Clopper and Pearson's one-sided bound, which fails with a probability of at most `risk`.
+    /// With a bound that fails with a probability of at most `risk`.
     pub(super) fn measure(rules: &Rules, held_out: &Examples, risk: f64) -> Self {
         let (rows, accepted) = (held_out.len(), rules.accepted(held_out).count());
-        let at_least = match accepted {
-            0 => 0.0,
-            _ => inv_beta_reg(accepted as f64, (rows - accepted + 1) as f64, risk),
-        };
-        Self { rows, accepted, at_least }
+        Self { rows, accepted, at_least: rate_at_least(accepted as u64, rows as u64, risk) }
     }
 
     fn is_complete(&self) -> bool {
