@@ -41,12 +41,15 @@ pub enum Error {
     },
     /// The examples leave too many patterns unseen.
     #[error(
-        "over {MAX_CLAUSES} clauses of width {width} hold on these rows, so they are far too few \
-         for that width: add rows, or ask for less"
+        "the clauses of width {width} that hold on these rows are {}over the limit of \
+         {MAX_CLAUSES}, so the rows are far too few for that width: add rows, or ask for less",
+        estimate.map(|clauses| format!("about {clauses:.1e}, ")).unwrap_or_default()
     )]
     TooManyClauses {
         /// The width at which the limit was passed.
         width: usize,
+        /// Their number, if a sample showed the excess before the search.
+        estimate: Option<f64>,
     },
     /// There is nothing to learn from.
     #[error("there are no rows to learn from")]

@@ -6,9 +6,11 @@ use rayon::prelude::*;
 
 use super::columns::Columns;
 use super::domain::Missing;
+use super::forecast;
+use super::head::Head;
 use super::patterns::Patterns;
 use super::trie::Trie;
-use super::walk::{Branch, Head, Walk};
+use super::walk::{Branch, Walk};
 use super::{Error, Examples, Form, Rules};
 use crate::bits::BitSet;
 use crate::{OnProgress, Progress};
@@ -83,11 +85,23 @@ impl Unseen {
         progress: OnProgress,
     ) -> Result<Self, Error> {
         let mut search = Self::new(examples, missing, 1)?;
-        search.workload().check(width)?;
+        search.check(width)?;
         while search.width < width && !search.exhausted {
             search.deepen(MAX_CLAUSES, progress)?;
         }
         Ok(search)
+    }
+
+    /// Refuses a width that means too many patterns, or surely too many clauses.
+    fn check(&self, width: usize) -> Result<(), Error> {
+        let workload = self.workload();
+        workload.check(width)?;
+        // Few patterns make few clauses, and leaving those out errs on the safe side.
+        let widths = workload.widest_within(MAX_CLAUSES as f64) + 1..=width;
+        match forecast::excess(self, widths, MAX_CLAUSES) {
+            Some((width, clauses)) => Err(Error::TooManyClauses { width, estimate: Some(clauses) }),
+            None => Ok(()),
+        }
     }
 
     pub fn workload(&self) -> Workload {
@@ -118,7 +132,7 @@ impl Unseen {
         });
         let branches: Vec<Option<Branch>> = branches.collect();
         if room.into_inner() < 0 {
-            return Err(Error::TooManyClauses { width });
+            return Err(Error::TooManyClauses { width, estimate: None });
         }
         self.exhausted = branches.iter().all(Option::is_none);
         for Branch { unseen, lone_rows } in branches.into_iter().flatten() {

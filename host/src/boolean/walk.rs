@@ -6,10 +6,10 @@
 
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 
-use learnlet_core::bits::{self, WORD_BITS};
+use learnlet_core::bits;
 
-use super::columns::Columns;
 use super::domain::Missing;
+use super::head::{HEAD_WORDS, HeadRows};
 use super::patterns::Patterns;
 use super::trie::{Node, Trie};
 use super::unseen::Unseen;
@@ -17,42 +17,9 @@ use super::witness::Witnesses;
 use super::{Domain, Literal, Variable};
 use crate::bits::BitSet;
 
-const HEAD_WORDS: usize = 64;
-/// The part of the head that is tried first: a cache line.
-const GLANCE_WORDS: usize = 16;
 /// With more words of literals than this, it pays to strike off those of `STRIKES` whole rows first.
 const NARROW_WORDS: usize = 4;
 const STRIKES: usize = 32;
-
-/// A set of the head's rows.
-type HeadRows = [u32; HEAD_WORDS];
-
-/// The first rows, which settle nearly every pattern, laid out to stay in the cache.
-pub struct Head {
-    /// The literals that patterns are made of.
-    literals: BitSet,
-    /// For each literal, its rows.
-    columns: Vec<HeadRows>,
-    /// For each row, its literals.
-    rows: Vec<u32>,
-}
-
-impl Head {
-    pub fn new(domain: &Domain, all: &Columns, missing: Missing) -> Self {
-        let mut literals = BitSet::with_room(2 * domain.row_bits());
-        let stride = literals.words().len();
-        let mut columns = vec![[0; HEAD_WORDS]; 2 * domain.row_bits()];
-        let mut rows = vec![0; stride * WORD_BITS * all.all().words().len().min(HEAD_WORDS)];
-        for literal in (0..domain.variables().len()).flat_map(|v| domain.literals(v, missing)) {
-            literals.insert(literal.index());
-            bits::copy(&mut columns[literal.index()], all.with(literal).words());
-            for row in bits::ones(&columns[literal.index()]) {
-                bits::set(bits::row_mut(&mut rows, stride, row), literal.index());
-            }
-        }
-        Self { literals, columns, rows }
-    }
-}
 
 /// What a walk finds.
 #[derive(Default)]
@@ -144,7 +111,14 @@ impl<'a> Walk<'a> {
             if self.start.len() + 1 == self.width {
                 self.finish(next, &rows, deeper);
             } else {
-                for index in bits::ones(next) {
+                // Dense rows show nearly every pair, so most of the last two steps can be spared.
+                let doubtful = &mut [0; NARROW_WORDS];
+                let is_pair = self.start.len() + 2 == self.width;
+                let sifts = is_pair && next.len() <= NARROW_WORDS && self.found.is_some();
+                if sifts {
+                    head.doubtful(next, &rows, self.search.witnesses, doubtful);
+                }
+                for index in bits::ones(if sifts { doubtful } else { next }) {
                     self.extend(Literal::from_index(index), next, &rows, deeper);
                 }
             }
@@ -164,10 +138,7 @@ impl<'a> Walk<'a> {
         let found = self.found.get_or_insert_default();
         let mut is_settled = true;
         for last in bits::ones(open) {
-            let column = &head.columns[last];
-            if !surely_share::<GLANCE_WORDS>(rows, column, witnesses)
-                && !surely_share::<HEAD_WORDS>(rows, column, witnesses)
-            {
+            if !head.shows(rows, last, witnesses) {
                 if std::mem::take(&mut is_settled) {
                     scratch.fill(0);
                 }
@@ -198,12 +169,4 @@ impl<'a> Walk<'a> {
             }
         }
     }
-}
-
-/// True only if the first `WORDS` words have 1 or 2 `witnesses` in common. Two in the same place of
-/// their words count as one, which spares a population count.
-#[inline(always)]
-fn surely_share<const WORDS: usize>(left: &HeadRows, right: &HeadRows, witnesses: usize) -> bool {
-    let common = (0..WORDS).fold(0, |common, word| common | left[word] & right[word]);
-    common & common.wrapping_sub(witnesses as u32 - 1) != 0
 }

@@ -136,6 +136,16 @@ fn what_cannot_be_learned_is_refused() {
     assert!((estimate / 1.239e10 - 1.0).abs() < 1e-3, "{estimate}");
     assert_eq!(refusal(&long_and_wide(), 0), Error::Width(0));
 
+    // Each of 2^5 × C(64, 5) patterns is unseen in 70 random rows with a probability of 11%, which
+    // makes 2.6e7, and most of those are smallest.
+    let generator = &mut generator(1);
+    let few = (0..70).map(|_| generator.random::<[u32; 2]>());
+    let few = Examples::from_rows(&Domain::bits(64).unwrap(), few);
+    let Error::TooManyClauses { width: 5, estimate: Some(clauses) } = refusal(&few, 5) else {
+        panic!("the refusal has no estimate");
+    };
+    assert!((1e7..2.7e7).contains(&clauses), "{clauses}");
+
     let colours = Domain::new(&[Variable::Category { values: 3, missing: false }]).unwrap();
     for invalid in [0b000, 0b101] {
         assert_eq!(
