@@ -40,8 +40,12 @@ impl Fit {
 impl Problem<'_> {
     /// The squares of the points' distances, each with its point, from the centre outwards.
     pub fn rank(&self, ellipsoid: &Ellipsoid) -> Vec<(f64, usize)> {
-        let distances = self.points.iter().map(|point| ellipsoid.squared_distance(point));
-        let mut ranked: Vec<_> = distances.zip(0..).collect();
+        let points = self.points.iter();
+        let mut ranked: Vec<_> = match self.points.dimension() {
+            2 => points.map(ellipsoid.unrolled::<2>()).zip(0..).collect(),
+            3 => points.map(ellipsoid.unrolled::<3>()).zip(0..).collect(),
+            _ => points.map(|point| ellipsoid.squared_distance(point)).zip(0..).collect(),
+        };
         ranked.sort_unstable_by_key(|&(distance, _)| distance.to_bits());
         ranked
     }

@@ -12,6 +12,7 @@ mod set;
 
 use rand::Rng;
 
+use fit::{Fit, Problem};
 pub use set::{Axis, Ellipsoid};
 
 use super::goal::Target;
@@ -30,20 +31,46 @@ pub fn ellipsoid(
     generator: &mut impl Rng,
     on_progress: OnProgress,
 ) -> Result<LevelSet<Option<Ellipsoid>>, Error> {
-    let (total, dimension) = (points.total(), points.dimension());
+    let problem = problem(points, goal)?;
+    let best = search::best(&problem, goal, generator, on_progress)?;
+    Ok(level_set(&problem, goal, best))
+}
+
+/// An [`ellipsoid`] for each of some nearby levels, in a fraction of the time.
+pub(super) fn ellipsoids(
+    points: &Points,
+    levels: &[f64],
+    generator: &mut impl Rng,
+) -> Result<Vec<LevelSet<Option<Ellipsoid>>>, Error> {
+    let goals = levels.iter().map(|&level| Goal::Level(level));
+    let goals = goals.map(|goal| Ok((problem(points, goal)?, goal)));
+    let goals = goals.collect::<Result<Vec<_>, Error>>()?;
+    let fits = search::series(&goals, generator)?;
+    Ok(goals
+        .iter()
+        .zip(fits)
+        .map(|((problem, goal), fit)| level_set(problem, *goal, fit))
+        .collect())
+}
+
+fn problem(points: &Points, goal: Goal) -> Result<Problem<'_>, Error> {
+    let dimension = points.dimension();
     let holds = dimension <= MAX_DIMENSION;
     Error::unless(holds, "the number of an ellipsoid's columns", "at most 64", dimension as f64)?;
-    let problem = fit::Problem { points, target: goal.target(total)? };
-    let best = search::best(&problem, goal, generator, on_progress)?;
+    Ok(Problem { points, target: goal.target(points.total())? })
+}
+
+fn level_set(problem: &Problem, goal: Goal, best: Fit) -> LevelSet<Option<Ellipsoid>> {
+    let (points, total) = (problem.points, problem.points.total());
     let (price, shape) = match problem.target {
         Target::Price(price) => (price, (best.score >= 0.0).then_some(best.ellipsoid)),
         Target::Mass(_) => (problem.price_at_boundary(&best), Some(best.ellipsoid)),
     };
     let inside = points.iter().zip(points.masses()).filter(|(point, _)| shape.contains(point));
-    Ok(LevelSet {
+    LevelSet {
         level: goal.level(price, total),
         mass: inside.map(|(_, mass)| mass).sum::<u64>() as f64 / total as f64,
         measure: shape.volume(),
         shape,
-    })
+    }
 }

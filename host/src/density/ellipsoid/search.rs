@@ -8,7 +8,7 @@ use super::Ellipsoid;
 use super::enclose::enclose;
 use super::fit::{Fit, Problem, moments};
 use super::set::dot;
-use crate::density::{Error, Goal, Sample};
+use crate::density::{Error, Goal, Sample, Shape};
 use crate::{OnProgress, Progress};
 
 /// Starts are compared on this many points for each dimension.
@@ -19,6 +19,9 @@ const FINALISTS: usize = 4;
 const CLIMBING_STEPS: u64 = 48;
 /// Exchanges stop after they have looked at this many coordinates.
 const EXCHANGE_BUDGET: usize = 60_000;
+/// The tolerances of an enclosing ellipsoid that is tried, and of one that is kept.
+const ROUGH: f64 = 3e-4;
+const FINE: f64 = 1e-7;
 
 pub fn best(
     problem: &Problem,
@@ -26,6 +29,34 @@ pub fn best(
     generator: &mut impl Rng,
     on_progress: OnProgress,
 ) -> Result<Fit, Error> {
+    let follow_up = |fit| exchange(problem, climb(problem, fit, on_progress));
+    starts(problem, goal, generator)?.into_iter().map(follow_up).reduce(better).ok_or(Error::Flat)
+}
+
+/// A fit for each of some nearby goals. Their best ellipsoids are alike, so they share the starts
+/// of the first and the last, and each starts from its neighbour's result if that is better.
+pub fn series(goals: &[(Problem, Goal)], generator: &mut impl Rng) -> Result<Vec<Fit>, Error> {
+    let mut shared = Vec::new();
+    for (problem, goal) in goals.first().into_iter().chain(goals.iter().skip(1).last()) {
+        shared.extend(starts(problem, *goal, generator)?);
+    }
+    let mut fits: Vec<Fit> = Vec::new();
+    for (problem, _) in goals {
+        let refit = |fit: &Fit| problem.fit(fit.ellipsoid.clone());
+        let start = shared.iter().chain(fits.last()).filter_map(refit).reduce(better);
+        fits.push(exchange(problem, climb(problem, start.ok_or(Error::Flat)?, &|_| ())));
+    }
+    for (index, (problem, _)) in goals.iter().enumerate().rev().skip(1) {
+        let neighbour = problem.fit(fits[index + 1].ellipsoid.clone());
+        if let Some(fit) = neighbour.filter(|fit| fit.score > fits[index].score) {
+            fits[index] = exchange(problem, fit);
+        }
+    }
+    Ok(fits)
+}
+
+/// The fits that are worth following up. A large sample has one, found on a part of it.
+fn starts(problem: &Problem, goal: Goal, generator: &mut impl Rng) -> Result<Vec<Fit>, Error> {
     let (points, few) = (problem.points, SCOUTED * problem.points.dimension());
     let count = points.count();
     if count > 2 * few {
@@ -36,12 +67,11 @@ pub fn best(
             let climbed = finalists.into_iter().map(|fit| climb(&scouting, fit, &|_| ()));
             let best = climbed.filter_map(|fit| problem.fit(fit.ellipsoid)).reduce(better);
             if let Some(best) = best {
-                return Ok(exchange(problem, climb(problem, best, on_progress)));
+                return Ok(vec![best]);
             }
         }
     }
-    let follow_up = |fit| exchange(problem, climb(problem, fit, on_progress));
-    finalists(problem, generator)?.into_iter().map(follow_up).reduce(better).ok_or(Error::Flat)
+    finalists(problem, generator)
 }
 
 fn better(a: Fit, b: Fit) -> Fit {
@@ -127,12 +157,12 @@ fn climb(problem: &Problem, mut best: Fit, on_progress: OnProgress) -> Fit {
 fn exchange(problem: &Problem, mut best: Fit) -> Fit {
     let (points, dimension) = (problem.points, problem.points.dimension());
     let mut tries = EXCHANGE_BUDGET / ((points.count() + 50 * dimension) * dimension);
-    let tighten = |frame: &Ellipsoid, members: &[usize]| {
-        let (ellipsoid, support) = enclose(points, frame, members)?;
+    let tighten = |frame: &Ellipsoid, members: &[usize], tolerance| {
+        let (ellipsoid, support) = enclose(points, frame, members, tolerance)?;
         Some((problem.fit(ellipsoid)?, support))
     };
     'improved: while let Some((tight, support)) =
-        tighten(&best.ellipsoid, &best.ranked[..best.inside])
+        tighten(&best.ellipsoid, &best.ranked[..best.inside], FINE)
     {
         let changed = tight.inside != best.inside;
         if best.improve(&tight) && changed && tries > 0 {
@@ -146,8 +176,11 @@ fn exchange(problem: &Problem, mut best: Fit) -> Fit {
         let adds = outside.iter().take(dimension + 2).map(|&added| [inside, &[added]].concat());
         for members in drops.chain(adds).take(tries).collect::<Vec<_>>() {
             tries -= 1;
-            let Some((mut fit, _)) = tighten(&best.ellipsoid, &members) else { continue };
-            if let Some((again, _)) = tighten(&fit.ellipsoid, &fit.ranked[..fit.inside]) {
+            let Some((mut fit, _)) = tighten(&best.ellipsoid, &members, ROUGH) else { continue };
+            let inside = &fit.ranked[..fit.inside];
+            let is_same = inside.len() == members.len()
+                && members.iter().all(|&member| fit.ellipsoid.contains(points.get(member)));
+            if !is_same && let Some((again, _)) = tighten(&fit.ellipsoid, inside, ROUGH) {
                 fit.improve(&again);
             }
             if best.improve(&fit) {

@@ -1,5 +1,6 @@
 //! Ellipsoids.
 
+use std::array::from_fn;
 use std::f64::consts::PI;
 
 use nalgebra::{DMatrix, DVector};
@@ -92,6 +93,17 @@ impl Ellipsoid {
     pub(super) fn squared_distance(&self, point: &[f64]) -> f64 {
         // `min` also turns the NaN of an overflow into a distance.
         self.unit(point).map(|part| part * part).sum::<f64>().min(f64::MAX)
+    }
+
+    /// [`Self::squared_distance`] for a dimension that the compiler knows.
+    pub(super) fn unrolled<const DIMENSION: usize>(&self) -> impl Fn(&[f64]) -> f64 {
+        let centre: [f64; DIMENSION] = from_fn(|axis| self.centre[axis]);
+        let rows: [[f64; DIMENSION]; DIMENSION] =
+            from_fn(|i| from_fn(|j| self.rows[i].get(j).copied().unwrap_or(0.0)));
+        move |point| {
+            let offset: [f64; DIMENSION] = from_fn(|axis| point[axis] - centre[axis]);
+            rows.iter().map(|row| dot(row, &offset).powi(2)).sum::<f64>().min(f64::MAX)
+        }
     }
 
     pub(super) fn log_volume(&self) -> f64 {

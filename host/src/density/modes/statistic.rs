@@ -11,7 +11,19 @@ const PREVIEWED: usize = 8192;
 
 /// Whether, at some level, one more interval than `modes` gains more than the mass `slack`.
 pub fn exceeds(gates: &Gates, modes: usize, slack: f64) -> bool {
-    TautString::new(gates, slack).most_parts().0 > modes
+    let has_more = |gates: &Gates, slack| TautString::new(gates, slack).most_parts().0 > modes;
+    // Leaving gates out moves the distribution function by at most the mass between two that stay.
+    // A string that fits those few with twice that much less slack therefore fits them all.
+    let stride = (slack / 6.0 * gates.len() as f64 / gates.total()) as usize;
+    if stride >= 3 {
+        let few: Vec<_> = gates.every(stride).map(|index| gates.get(index)).collect();
+        let between = few.array_windows().map(|[left, right]| right.before - left.after);
+        let less = slack - 2.0 * between.fold(0.0, f64::max);
+        if less > 0.0 && !has_more(&Gates::Listed(few), less) {
+            return false;
+        }
+    }
+    has_more(gates, slack)
 }
 
 /// The most mass that one more interval than `modes` gains at any level.
@@ -50,6 +62,32 @@ pub fn largest_gain(gates: &Gates, modes: usize) -> f64 {
             (slack, touched) = (middle, string.touched(&touched));
         } else {
             too_slack = middle;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::density::{Resolution, Sample};
+
+    #[test]
+    fn the_largest_gain_exceeds_just_the_slacks_below_it() {
+        let generator = &mut crate::generator(1);
+        for round in 0..60 {
+            let mut draw =
+                || f64::from(generator.random_range(0..3) * 3) + generator.random::<f64>();
+            let values: Vec<f64> = (0..300).map(|_| (draw() * 200.0).round()).collect();
+            let sample = Sample::new(&values, Resolution::Width(f64::from(round % 2))).unwrap();
+            let gates = Gates::of(&sample);
+            for modes in 1..=3 {
+                let gain = largest_gain(&gates, modes);
+                for factor in [0.5, 0.99, 1.01, 2.0] {
+                    assert_eq!(exceeds(&gates, modes, gain * factor), factor < 1.0);
+                }
+            }
         }
     }
 }

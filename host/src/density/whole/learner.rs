@@ -2,11 +2,15 @@
 
 use rayon::prelude::*;
 
+use crate::density::ellipsoid::ellipsoids;
 use crate::density::framework::{Closeness, maximiser_bound};
 use crate::density::{
     Count, Ellipsoid, Error, Goal, Intervals, LevelSet, Points, Reference, Sample, Shape,
     ellipsoid, intervals,
 };
+
+/// The number of neighbouring levels whose ellipsoids share their starts.
+const SERIES: usize = 8;
 
 /// The arguments of one call of a level learner (Definition 5.2).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,6 +56,11 @@ pub trait Maximiser: Sync {
     /// The best set at a level.
     fn maximise(&self, level: f64) -> Result<LevelSet<Self::Shape>, Error>;
 
+    /// The best set at each of some levels, which mostly rise in small steps.
+    fn maximise_each(&self, levels: &[f64]) -> Result<Vec<LevelSet<Self::Shape>>, Error> {
+        levels.par_iter().map(|&level| self.maximise(level)).collect()
+    }
+
     /// The number of rows.
     fn samples(&self) -> f64;
 
@@ -75,11 +84,11 @@ impl<M: Maximiser> LevelLearner for M {
     }
 
     fn learn(&mut self, requests: &[Request]) -> Result<Vec<Learned<M::Shape>>, Error> {
-        let answer = |request: &Request| {
-            let set = self.maximise(request.level)?;
+        let levels: Vec<f64> = requests.iter().map(|request| request.level).collect();
+        let answer = |(request, set)| {
             Ok(Learned { set, samples: self.samples(), demanded: demand(self, request)? })
         };
-        requests.par_iter().map(answer).collect()
+        requests.iter().zip(self.maximise_each(&levels)?).map(answer).collect()
     }
 }
 
@@ -141,6 +150,12 @@ impl Maximiser for EllipsoidLearner {
 
     fn maximise(&self, level: f64) -> Result<LevelSet<Self::Shape>, Error> {
         ellipsoid(&self.points, Goal::Level(level), &mut crate::generator(self.seed), &|_| ())
+    }
+
+    fn maximise_each(&self, levels: &[f64]) -> Result<Vec<LevelSet<Self::Shape>>, Error> {
+        let series = |levels| ellipsoids(&self.points, levels, &mut crate::generator(self.seed));
+        let all: Result<Vec<_>, _> = levels.par_chunks(SERIES).map(series).collect();
+        Ok(all?.concat())
     }
 
     fn samples(&self) -> f64 {
