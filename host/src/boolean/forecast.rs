@@ -120,7 +120,7 @@ mod tests {
         let search = Unseen::up_to(&examples, 5, Missing::Value, &|_| ()).unwrap();
         let count = search.found.len();
         assert_eq!(excess(&search, 1..=5, count), None);
-        let (width, clauses) = excess(&search, 1..=5, count * 9 / 10).unwrap();
+        let (width, clauses) = excess(&search, 1..=5, count * 4 / 5).unwrap();
         assert!(width == 5 && (clauses / count as f64 - 1.0).abs() < 0.05, "{clauses}, {count}");
     }
 }
