@@ -54,7 +54,7 @@ impl Evidence {
 
     /// See [`Filters::wander`](super::filters::Filters::wander).
     pub fn limit(&self, wander: Octaves) -> Octaves {
-        let mut at_most = WANDERING_LIMIT - (self.age - USUAL).times(8);
+        let mut at_most = WANDERING_LIMIT - (self.age - USUAL).times(5);
         if self.frozen {
             // A short stretch of a wandering signal may be a trend, which a frozen view cannot follow.
             at_most = at_most.max((self.rarity - self.age).times(24) - Octaves::whole(2));
