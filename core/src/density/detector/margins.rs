@@ -16,7 +16,7 @@ const USUAL: Octaves = Octaves::whole(10);
 const LEARNING_FENCE: Octaves = Octaves(-896);
 /// The limit for white noise: 0.47 of the width.
 const STEADY_LIMIT: Octaves = Octaves(-288);
-/// Wander raises that limit by its own cube, times this.
+/// Wander raises that limit by its own fourth power, times this.
 const WANDER_GAIN: Octaves = Octaves(128);
 /// The most that wander raises that limit to, unless training is far too short: 0.6 of the width.
 const WANDERING_LIMIT: Octaves = Octaves(-192);
@@ -63,7 +63,7 @@ impl Evidence {
         }
         let steady = self.steady();
         let share =
-            (steady + WANDER_GAIN + wander.times(48)).min(at_most + self.room()).max(steady);
+            (steady + WANDER_GAIN + wander.times(64)).min(at_most + self.room()).max(steady);
         share + Octaves::whole((!self.frozen).into()) + self.caution
     }
 
