@@ -3,6 +3,7 @@
 use core::mem;
 
 use super::filters::Filters;
+use super::learning::stage;
 use super::octaves::Octaves;
 use super::state::State;
 use super::track::Track;
@@ -47,13 +48,14 @@ impl BorrowedDetector<'_> {
         let is_calm = filters.as_deref_mut().is_none_or(|filters| filters.push(reading))
             && tracks.first().is_some_and(|value| value.is_familiar(reading));
         state.pace.waited = state.pace.waited.wrapping_add(1);
-        let raised = state.pace.waited
-            >= if is_calm { state.pace.patience } else { state.config.decimation }
-            && {
-                // Borrowing anew lets the compiler keep `self` in registers on the usual path.
-                let filters = filters.as_deref_mut();
-                BorrowedDetector { state, filters, tracks, bins, choices }.attend(reading, is_calm)
-            };
+        let patience = if is_calm { state.pace.patience } else { state.config.decimation };
+        let mut raised = false;
+        if state.pace.waited >= patience {
+            // Borrowing anew lets the compiler keep `self` in registers on the usual path.
+            let filters = filters.as_deref_mut();
+            let mut detector = BorrowedDetector { state, filters, tracks, bins, choices };
+            raised = detector.attend(reading, is_calm);
+        }
         state.alarm.verdict(raised)
     }
 
@@ -67,19 +69,17 @@ impl BorrowedDetector<'_> {
             self.state.stale |= self.state.learners;
             self.state.strays = self.state.strays.saturating_sub(STRAYS_FORGIVEN);
         }
-        let is_busy = self.state.in_training != 0 && self.train(reading, is_due);
+        let is_used_up = self.state.in_training != 0 && self.train(reading, is_due);
         let mut raised = false;
-        if !is_busy {
+        if !is_used_up {
             raised = self.judge(reading, is_calm);
             // Learning waits for a report, so that the regions read out with it are those that judged.
-            if (is_due || self.state.stage != 0) && !raised {
+            if (is_due || self.state.stage != stage::LEARN) && !raised {
                 self.step();
             }
         }
-        let state = &mut *self.state;
-        state
-            .pace
-            .plan(is_busy || state.stage != 0 || !state.alarm.is_calm(), state.config.decimation);
+        let State { pace, stage, alarm, config, .. } = self.state;
+        pace.plan(is_used_up || *stage != stage::LEARN || !alarm.is_calm(), config.decimation);
         raised
     }
 
@@ -118,8 +118,8 @@ impl BorrowedDetector<'_> {
         let raised = state.alarm.conclude(state.in_training != 0, &state.config);
         if let Some(filters) = &mut self.filters {
             // With nothing being learned, a fault must not linger in the long mean once it is over.
-            filters
-                .hold_long(state.learners.is_empty() && state.alarm.away.intersects(Views::MEAN));
+            let is_in_fault = state.alarm.away.intersects(Views::MEAN);
+            filters.hold_long(is_in_fault && state.learners.is_empty());
         }
         raised
     }
