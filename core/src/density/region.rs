@@ -122,11 +122,10 @@ impl<'a> Region<'a> {
     #[inline]
     pub fn contains(self, reading: i32) -> bool {
         // No early exit: which interval holds a reading is as good as random to a branch predictor.
-        self.0
-            .iter()
-            .map(|interval| u32::from(interval.contains(reading)))
-            .fold(0, u32::wrapping_add)
-            != 0
+        let Some((first, later)) = self.0.split_first() else { return false };
+        let last_begun =
+            later.iter().fold(first, |last, next| if next.low <= reading { next } else { last });
+        last_begun.contains(reading)
     }
 
     /// How far the reading is from the nearest interval: zero inside, `u32::MAX` if there is none.

@@ -68,6 +68,13 @@ impl Alarm {
         self.abnormal.is_empty()
     }
 
+    /// Whether the next reading may change the verdict. Drift that has lasted changes only slowly.
+    #[inline]
+    pub fn is_moving(&self) -> bool {
+        !self.is_calm()
+            && (self.abnormal != Views::DRIFT || self.reasons.is_empty() || self.streak < 2)
+    }
+
     /// Forgets the findings on the previous reading.
     #[inline]
     pub fn begin(&mut self) {

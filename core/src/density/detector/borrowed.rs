@@ -79,7 +79,7 @@ impl BorrowedDetector<'_> {
             }
         }
         let State { pace, stage, alarm, config, .. } = self.state;
-        pace.plan(is_used_up || *stage != stage::LEARN || !alarm.is_calm(), config.decimation);
+        pace.plan(is_used_up || *stage != stage::LEARN || alarm.is_moving(), config.decimation);
         raised
     }
 

@@ -40,7 +40,13 @@ impl Mean {
 struct MeanSquare([u32; 2]);
 
 impl MeanSquare {
+    /// [`push`](Self::push) as a call, where flash counts for more than time.
     #[inline(never)]
+    fn sample(&mut self, input: i32, time_log2: u8) {
+        self.push(input, time_log2);
+    }
+
+    #[inline(always)]
     fn push(&mut self, input: i32, time_log2: u8) {
         // Fine units nearly always allow the short product, which spares a Cortex-M0 a call.
         let size = input.unsigned_abs();
@@ -189,8 +195,8 @@ impl Filters {
             self.long_log2 = self.age_log2.min(config.long_log2).min(MAX_TIME_LOG2);
         }
         let time_log2 = self.age_log2.min(WANDER_TIME_LOG2);
-        self.residuals.push(self.latest.wrapping_sub(self.long.value), time_log2);
-        self.steps.push(self.step, time_log2);
+        self.residuals.sample(self.latest.wrapping_sub(self.long.value), time_log2);
+        self.steps.sample(self.step, time_log2);
     }
 
     /// Takes in a reading. Returns whether the views that move fast are all within their hulls.
