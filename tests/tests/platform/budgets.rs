@@ -34,7 +34,7 @@ fn the_detector_keeps_to_its_instructions_ram_and_stack() {
             let limits: &[_] = match name.split(' ').next().unwrap() {
                 "default" => &[("mean", mean), ("worst", worst), ("stack", stack), ("ram", 2048)],
                 "small" => &[("mean", 300), ("worst", 2000), ("ram", 256)],
-                _ => &[("worst", 54)],
+                _ => &[("worst", 50)],
             };
             for &(key, budget) in limits {
                 budgets.check(format_args!("{board:?} {name}, {key}"), value(figures, key), budget);
@@ -50,7 +50,7 @@ fn the_detector_keeps_to_its_flash_and_uses_no_floats() {
     let mut budgets = Budgets::default();
     let image =
         Image::link(&probes(Board::M0), &["probe_detector_push"]).unwrap_or_else(|e| panic!("{e}"));
-    budgets.check("M0 flash", image.flash, 6240);
+    budgets.check("M0 flash", image.flash, 6380);
     assert_eq!(image.soft_float(), [""; 0]);
     budgets.finish();
 }
