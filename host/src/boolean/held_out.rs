@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Error, Examples, Rules, Trial, learn_clauses, learn_terms, strictest};
 use crate::OnProgress;
-use crate::confidence::rate_at_least;
+use crate::confidence::rate_at_most;
 
 /// One row in this many is held out.
 const HELD_OUT: usize = 4;
@@ -42,7 +42,8 @@ impl Coverage {
     /// With a bound that fails with a probability of at most `risk`.
     pub(super) fn measure(rules: &Rules, held_out: &Examples, risk: f64) -> Self {
         let (rows, accepted) = (held_out.len(), rules.accepted(held_out).count());
-        Self { rows, accepted, at_least: rate_at_least(accepted as u64, rows as u64, risk) }
+        let rejected = rate_at_most((rows - accepted) as u64, rows as u64, risk);
+        Self { rows, accepted, at_least: 1.0 - rejected }
     }
 
     fn is_complete(&self) -> bool {

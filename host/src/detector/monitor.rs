@@ -2,9 +2,9 @@
 
 use learnlet_core::density::detector::Learning;
 use serde::Serialize;
-use statrs::function::beta::inv_beta_reg;
 
 use super::{Channel, Error, Label, Settings, explain};
+use crate::confidence;
 
 /// The judgement of one row: the largest of each part over the channels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,10 +30,7 @@ impl HeldOut {
     /// With 95% confidence, independent rows like these alarm at no higher a rate (Clopper and
     /// Pearson's bound). The regions have grown since, which makes it cautious.
     pub fn rate_at_most(self) -> f64 {
-        match self.rows - self.alarms {
-            0 => 1.0,
-            quiet => inv_beta_reg((self.alarms + 1) as f64, quiet as f64, 0.95),
-        }
+        confidence::rate_at_most(self.alarms, self.rows, 0.05)
     }
 }
 
@@ -132,22 +129,5 @@ impl Monitor {
         self.held_out.rows += u64::from(is_held_out);
         self.held_out.alarms += u64::from(would_alarm);
         judgement
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_bound_matches_the_closed_form_for_no_alarms() {
-        for rows in [1, 500, 10_000, 5_000_000] {
-            let exact = 1.0 - 0.05f64.powf(1.0 / rows as f64);
-            assert!(
-                (HeldOut { rows, alarms: 0 }.rate_at_most() / exact - 1.0).abs() < 1e-4,
-                "{rows}"
-            );
-        }
-        assert_eq!(HeldOut::default().rate_at_most(), 1.0);
     }
 }
