@@ -11,6 +11,7 @@ fn every_console_block_is_true() {
     std::fs::create_dir_all("target").unwrap();
     trycmd::TestCases::new()
         .register_bin("learnlet", binary())
+        .env("COLUMNS", "100")
         .case("README*.md")
         .case("docs/**/*.md")
         .run();
