@@ -109,7 +109,9 @@ impl State {
             }
             sketch.insert(news, READING);
             if track.stretch_to(news) {
-                filters.into_iter().for_each(|filters| filters.watch(view, track.hull));
+                if let Some(filters) = filters {
+                    filters.watch(view, track.hull);
+                }
             } else {
                 // The drift's margins follow the mean's width.
                 self.stale |= if view == Views::MEAN { view | Views::DRIFT } else { view };
@@ -127,10 +129,9 @@ impl State {
     /// Whether news of the value is more likely a fault than a new kind of normal.
     #[inline]
     fn ignores(&mut self, track: &Track, news: i32) -> bool {
-        if self.has_long_tail != 0
-            || track.region().distance(news)
-                <= track.hull.width() >> if track.hull.contains(news) { 5 } else { 3 }
-        {
+        // Near is an eighth of the level set's width, and less between two modes.
+        let near = track.hull.width() >> if track.hull.contains(news) { 5 } else { 3 };
+        if self.has_long_tail != 0 || track.region().distance(news) <= near {
             return false;
         }
         let lasts = self.alarm.unfamiliar.intersects(Views::VALUE);
@@ -173,14 +174,13 @@ impl State {
         };
         if self.stage == stage::FENCE {
             self.refit.fence(track, evidence.fence(), least, self.in_training != 0);
-            let filters = filters.into_iter();
+            let Some(filters) = filters else { return Some(stage::LIMIT) };
             // What was constant all through training has no dwell to compare another with.
             if track.view == Views::DWELL && track.hull.width() == 0 && self.in_training == 0 {
-                filters
-                    .for_each(|filters| filters.watch(mem::take(&mut track.view), Interval::ALL));
+                filters.watch(mem::take(&mut track.view), Interval::ALL);
                 return None;
             }
-            filters.for_each(|filters| filters.watch(track.view, track.hull));
+            filters.watch(track.view, track.hull);
             return Some(stage::LIMIT);
         }
 
@@ -190,24 +190,35 @@ impl State {
         let width = Octaves::of(around_body.width());
         track.yardstick = (width + evidence.yardstick()).0 as i16;
 
-        (track.view == Views::VALUE).then_some(())?;
-        self.has_long_tail = (around_body.width() / 8 * 3 > self.refit.body.width()).into();
+        if track.view == Views::VALUE {
+            self.has_long_tail = (around_body.width() / 8 * 3 > self.refit.body.width()).into();
+            self.fit_clamp(filters?, track.hull, around_body, width);
+        }
+        None
+    }
 
-        let filters = filters?;
+    /// Fits the clamp on what the other views see to the value's new level set.
+    #[inline]
+    fn fit_clamp(
+        &self,
+        filters: &mut Filters,
+        hull: Interval,
+        around_body: Interval,
+        width: Octaves,
+    ) {
         let is_first = filters.start(self.refit.median, width, &self.config);
         let (body, reach) = (self.refit.body, self.refit.body.width());
-        let clamp = match evidence.frozen {
+        let clamp = match self.is_frozen() {
             // Rare events on a constant are all that the other views could see.
-            _ if body.low == body.high => track.hull,
+            _ if body.low == body.high => hull,
             // A frozen view cannot learn from a rare extreme, so it is kept from a long tail.
-            true => body.widened(reach, reach).clamp(track.hull.widened(reach / 4, reach / 4)),
+            true => body.widened(reach, reach).clamp(hull.widened(reach / 4, reach / 4)),
             false => around_body,
         };
         // What is frozen must be judged as it was learned, so its clamp may not jump late or after.
         let jumps_late = self.is_mature() && clamp.width() / 16 > filters.clamp().width();
-        if is_first || !(evidence.frozen && (self.in_training == 0 || jumps_late)) {
+        if is_first || !(self.is_frozen() && (self.in_training == 0 || jumps_late)) {
             filters.set_clamp(clamp);
         }
-        None
     }
 }

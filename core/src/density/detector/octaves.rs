@@ -43,7 +43,7 @@ impl Octaves {
         if width == 0 { 0 } else { (self + Self::of(width)).power() }
     }
 
-    /// The logarithm of the number raised to `sixteenths / 16`.
+    /// The logarithm of the number raised to `sixteenths / 16`: `times(8)` is a square root.
     pub const fn times(self, sixteenths: i32) -> Self {
         Self(self.0.wrapping_mul(sixteenths) >> 4)
     }
