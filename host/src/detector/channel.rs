@@ -117,9 +117,8 @@ impl Channel {
     fn reconsider_units(&mut self, value: f64) {
         let Some(mut history) = self.label.history.take() else { return };
         let snapshot = self.snapshot();
-        let (config, shape, training) =
-            (*snapshot.config(), snapshot.shape(), snapshot.is_training());
-        let ends_training = snapshot.readings().saturating_add(1) >= config.training;
+        let (config, shape) = (*snapshot.config(), snapshot.shape());
+        let (training, ends_training) = (snapshot.is_training(), snapshot.training_left() <= 1);
 
         let is_change = history.last().is_none_or(|&(last, _)| last != value);
         if is_change {

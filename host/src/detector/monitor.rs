@@ -59,10 +59,9 @@ impl Monitor {
 
     /// Goes on with channels that may have been trained.
     pub fn resume(channels: Vec<Channel>) -> Self {
-        let training = channels.iter().map(Channel::snapshot).map(|detector| {
-            let length = detector.config().training;
-            (length.saturating_sub(detector.readings()), length)
-        });
+        let detectors = channels.iter().map(Channel::snapshot);
+        let training =
+            detectors.map(|detector| (detector.training_left(), detector.config().training));
         Self { training: training.collect(), channels, held_out: HeldOut::default() }
     }
 

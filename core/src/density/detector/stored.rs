@@ -13,7 +13,7 @@ use super::filters::{Filters, FineUnit};
 use super::state::State;
 use super::track::Track;
 use super::{BorrowedDetector, Config, Shape, Views};
-use crate::density::{Bin, Interval, Region};
+use crate::density::{Bin, Region};
 use crate::model::{Error, Kind, Model};
 
 /// A read-only look at a detector, live or in a model.
@@ -37,8 +37,6 @@ pub struct Learned<'a> {
     pub latest: i32,
     /// An alarm starts when the view leaves this. Empty while the view has learned nothing.
     pub region: Region<'a>,
-    /// An alarm lasts while the view is outside this, or between two intervals of the region.
-    pub limits: Interval,
 }
 
 /// The shape in a detector's first word.
@@ -148,7 +146,12 @@ impl<'a> Snapshot<'a> {
 
     /// Whether the next reading is still part of training.
     pub fn is_training(&self) -> bool {
-        self.state.readings() < self.state.config.training
+        self.training_left() > 0
+    }
+
+    /// The number of readings that training still lacks.
+    pub fn training_left(&self) -> u32 {
+        self.state.config.training.saturating_sub(self.readings())
     }
 
     /// The unit of the means, the RMS and the residual.
@@ -162,7 +165,6 @@ impl<'a> Snapshot<'a> {
             view: track.view,
             latest: track.latest,
             region: track.region(),
-            limits: track.hull.widened(track.limit, track.limit),
         })
     }
 

@@ -41,8 +41,7 @@ pub struct Summary<'a> {
 impl<'a> Summary<'a> {
     pub fn new(monitor: &'a Monitor, feed: &Feed, counts: Counts) -> Self {
         let columns = monitor.channels().iter().zip(feed.skipped()).map(|(channel, &skipped)| {
-            let (label, detector) = (channel.label(), channel.snapshot());
-            let untrained = detector.config().training.saturating_sub(detector.readings());
+            let (label, untrained) = (channel.label(), channel.snapshot().training_left());
             Column {
                 name: &label.name,
                 skipped,
