@@ -4,7 +4,8 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use learnlet::detector::{Config, Learning, Monitor, Settings};
-use learnlet_core::density::{Detector, Interval, Region};
+use learnlet_core::density::{Interval, Region};
+use learnlet_core::detector::Detector;
 use learnlet_tests::signals::Signal;
 
 const ROWS: usize = 1_000_000;

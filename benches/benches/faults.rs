@@ -1,25 +1,39 @@
-//! The detector on synthetic signals: false alarms, detections and delays, and what each view adds.
+//! The detector on synthetic signals: false alarms, detections and delays, and what each preset finds.
 //!
 //! Prints the tables of `docs/figures/detector.md`. Its seeds are not those of the tests.
 
 use std::ops::Range;
 
-use learnlet::detector::{Settings, Views};
+use learnlet::detector::{Monitor, Settings, Views};
 use learnlet_tests::signals::{Fault, Signal, delay, false_alarm_rate, settings};
 use rayon::prelude::*;
 
 const SEEDS: Range<u64> = 1000..1040;
 
 fn main() {
-    println!("Share of normal rows in alarm, over P; the 95th percentile of the seeds\n");
-    let cases = [
-        (1000, 0.001, 1),
-        (1000, 0.01, 1),
-        (5000, 0.001, 1),
-        (5000, 0.01, 1),
-        (5000, 0.01, 8),
-        (20_000, 0.001, 1),
-    ];
+    println!("Alarms raised in a million stationary rows, with the defaults\n");
+    header("", Signal::ALL);
+    let raised = Signal::ALL.map(|signal| {
+        let count = |seed| {
+            let mut monitor =
+                Monitor::new(["signal"], &Settings::default()).expect("the defaults are sound");
+            monitor.keep_score(false);
+            signal
+                .draw(1_000_000, seed)
+                .into_iter()
+                .filter(|&value| monitor.push(&[value]).raised)
+                .count()
+        };
+        let mut counts: Vec<_> =
+            (SEEDS.start..SEEDS.start + 15).into_par_iter().map(count).collect();
+        counts.sort_unstable();
+        counts
+    });
+    row("Median of 15 seeds".into(), raised.each_ref().map(|counts| counts[7].to_string()));
+    row("Most".into(), raised.each_ref().map(|counts| counts[14].to_string()));
+
+    println!("\nShare of normal rows in alarm, over P; the 95th percentile of the seeds\n");
+    let cases = [(1000, 0.001, 1), (5000, 0.001, 1), (5000, 0.01, 8), (20_000, 0.001, 1)];
     header("Training, P", Signal::ALL);
     for freeze in [false, true] {
         for (training, rate, columns) in cases {
@@ -48,21 +62,19 @@ fn main() {
         row(format!("{fault:?}"), Signal::ALL.map(cell));
     }
 
-    println!("\nThe same over all signals, for other sets of views\n");
-    header("Views", Fault::ALL);
-    let without =
-        Views::all().iter().map(|view| (format!("all but {}", view.name()), Views::all() - view));
-    for (name, views) in [("all".into(), Views::all()), ("value alone".into(), Views::VALUE)]
-        .into_iter()
-        .chain(without)
+    println!("\nThe same over all signals, for each preset\n");
+    header("Preset", Fault::ALL);
+    let plain = Views::from_bits_retain(Views::MISS.bits() - 1);
+    for (name, views, bins) in
+        [("Default", Views::all(), 16), ("Compact", plain, 12), ("Small", Views::VALUE, 5)]
     {
-        let mut settings = Settings::default();
+        let mut settings = Settings { bins, ..Settings::default() };
         settings.config.views = views;
         let cell = |fault| {
             let (found, median) = delays(&Signal::ALL, fault, &settings);
             format!("{found} ({median})")
         };
-        row(name, Fault::ALL.map(cell));
+        row(name.into(), Fault::ALL.map(cell));
     }
 }
 

@@ -5,6 +5,7 @@ pub mod automata;
 pub mod bits;
 pub mod boolean;
 pub mod density;
+pub mod detector;
 pub mod field;
 pub mod flash;
 pub mod model;

@@ -5,7 +5,7 @@ use core::mem::MaybeUninit;
 use core::ops::Range;
 
 use semihosting::fs::File;
-use semihosting::io::Read;
+use semihosting::io::{Read, Write};
 use semihosting::sys::arm_compat::sys_get_cmdline_uninit;
 
 const LONGEST_ARGUMENT: usize = 512;
@@ -21,10 +21,20 @@ pub fn exit(code: i32) -> ! {
     semihosting::process::exit(code)
 }
 
-/// Writes a file on the host, or ends the program with a message.
-pub fn write(path: &str, bytes: &[u8]) {
-    let written = with_terminated(path, |path| semihosting::fs::write(path, bytes).ok());
-    defmt::unwrap!(written, "cannot write {=str}", path);
+/// A file of the host, written from start to end.
+pub struct Output(File);
+
+impl Output {
+    /// Creates a file, or ends the program with a message.
+    pub fn create(path: &str) -> Self {
+        let file = with_terminated(path, |path| File::create(path).ok());
+        Self(defmt::unwrap!(file, "cannot create {=str}", path))
+    }
+
+    /// Appends bytes.
+    pub fn write(&mut self, bytes: &[u8]) {
+        defmt::unwrap!(self.0.write_all(bytes).ok(), "cannot write the file");
+    }
 }
 
 fn with_terminated<T>(path: &str, act: impl FnOnce(&CStr) -> Option<T>) -> Option<T> {

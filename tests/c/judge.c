@@ -24,12 +24,14 @@ static void load(void) {
 }
 
 static bool accepts(const double *values, size_t length) {
+    int32_t readings[LEARNLET_MODEL_CHANNELS];
+    learnlet_verdict verdicts[LEARNLET_MODEL_CHANNELS];
+    assert(length == LEARNLET_MODEL_CHANNELS);
+    for (unsigned channel = 0; channel < length; channel++)
+        readings[channel] = learnlet_reading(channel, values[channel]);
+    WORKS(detector_push_row(handle, length, readings, NULL, NULL, verdicts));
     bool is_normal = true;
-    for (unsigned channel = 0; channel < length; channel++) {
-        learnlet_verdict verdict;
-        WORKS(detector_push(&handle[channel], learnlet_reading(channel, values[channel]), &verdict));
-        is_normal &= !verdict.reasons;
-    }
+    for (unsigned channel = 0; channel < length; channel++) is_normal &= !verdicts[channel].reasons;
     return is_normal;
 }
 

@@ -24,7 +24,7 @@ int main(void) {
 
     FAILS(POINTER, default_config(NULL));
     WORKS(default_config(&config));
-    config.views = LEARNLET_VIEW_VALUE | LEARNLET_VIEW_RMS;
+    config.views = LEARNLET_VIEW_VALUE | LEARNLET_VIEW_RMS | LEARNLET_VIEW_MISSING;
     FAILS(HANDLE, detector_push(&detector, 0, &verdict));
     FAILS(POINTER, detector_init(NULL, memory, WORDS, &config, 9));
     FAILS(POINTER, detector_init(&detector, NULL, WORDS, &config, 9));
@@ -44,24 +44,49 @@ int main(void) {
     FAILS(POINTER, detector_push(ASKEW(&detector), 0, &verdict));
     FAILS(POINTER, detector_push(&detector, 0, NULL));
     FAILS(NOT_A_MODEL, detector_load(&detector, memory, WORDS, model, SAVED, 0));
-    FAILS(NO_ROOM, detector_save(&detector, 1, model, SAVED - 1, &written));
     WORKS(detector_save(&detector, 1, model, SAVED, &written));
-    assert(written == SAVED);
+    const size_t saved = written;
+    FAILS(NO_ROOM, detector_save(&detector, 1, model, saved - 1, &written));
+    uint32_t piece[7];
+    size_t first = 0;
+    do {
+        WORKS(detector_save_piece(&detector, 1, first, piece, 7, &written));
+        assert(memcmp(piece, model + first, written * sizeof *piece) == 0);
+        first += written;
+    } while (written == 7);
+    assert(first == saved);
+
+    int32_t reading = 503;
+    FAILS(ARGUMENT, detector_push_row(&detector, 0, &reading, NULL, NULL, &verdict));
+    FAILS(POINTER, detector_push_row(&detector, 1, NULL, NULL, NULL, &verdict));
+    FAILS(POINTER, detector_push_row(&detector, 1, &reading, NULL, NULL, NULL));
+    FAILS(POINTER, detector_push_missing(&detector, NULL));
 
     FAILS(POINTER, detector_load(&detector, memory, WORDS, ASKEW(model), SAVED, 0));
     FAILS(ARGUMENT, detector_load(&detector, memory, WORDS, model, SAVED, 1));
     FAILS(NO_ROOM, detector_load(&detector, memory, WORDS - 1, model, SAVED, 0));
-    FAILS(DAMAGED, detector_load(&detector, memory, WORDS, model, SAVED - 1, 0));
+    FAILS(DAMAGED, detector_load(&detector, memory, WORDS, model, saved - 1, 0));
     FAILS(WRONG_KIND, rules_load(&rules, model, SAVED));
     FAILS(HANDLE, rules_accepts_word(&rules, 0, &accepted));
     FAILS(HANDLE, rules_accepts_word((learnlet_rules *)&detector, 0, &accepted));
     model[9] ^= 1;
     FAILS(DAMAGED, detector_load(&detector, memory, WORDS, model, SAVED, 0));
-    model[1] += 1;
+    model[1] += 2;
     FAILS(NEWER_VERSION, detector_load(&detector, memory, WORDS, model, SAVED, 0));
 
     assert(memcmp(before, memory, sizeof memory) == 0);
     WORKS(detector_push(&detector, 9000, &verdict));
     assert(verdict.raised && verdict.reasons & LEARNLET_VIEW_VALUE);
+
+    // A fault stays until it is accepted, and a dead sensor is a fault.
+    for (int row = 0; row < 3000; row++) WORKS(detector_push(&detector, 700 + row % 7, &verdict));
+    assert(verdict.reasons & LEARNLET_VIEW_VALUE);
+    WORKS(detector_accept(&detector));
+    for (int row = 0; row < 3000; row++) {
+        WORKS(detector_push(&detector, 700 + row % 7, &verdict));
+        assert(!verdict.reasons);
+    }
+    for (int row = 0; row < 100; row++) WORKS(detector_push_missing(&detector, &verdict));
+    assert(verdict.reasons == LEARNLET_VIEW_MISSING);
     return 0;
 }

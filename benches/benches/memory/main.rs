@@ -10,9 +10,7 @@ use std::{env, fs};
 
 use anyhow::Result;
 use learnlet::formats::plot::{self, Chart, Layer, Scale};
-use learnlet_core::density::detector::{
-    BorrowedDetector, Config, MAX_BINS, MAX_VIEWS, MIN_BINS, Shape,
-};
+use learnlet_core::detector::{BorrowedDetector, Config, DEFAULT_BINS, MAX_VIEWS, MIN_BINS, Shape};
 use learnlet_tests::firmware::{Board, Firmware, value};
 use learnlet_tests::link::{Image, probes};
 use learnlet_tests::root;
@@ -94,13 +92,13 @@ fn measure(program: &str, argument: &str, name: impl Fn(usize) -> (String, Strin
     runs[0].0.lines().enumerate().map(row).collect()
 }
 
-/// The most views that leave each six bins, with as many bins as then fit.
+/// The most views that leave the sketch twelve bins, with as many bins as then fit, up to 16.
 fn shape_for(budget: usize) -> Option<Shape> {
     let widest = |views| {
-        let shapes = (MIN_BINS..=MAX_BINS).filter_map(|bins| Shape::new(views, bins));
+        let shapes = (MIN_BINS..=DEFAULT_BINS).filter_map(|bins| Shape::new(views, bins));
         shapes.take_while(|shape| 4 * shape.words() <= budget).last()
     };
-    (1..=MAX_VIEWS).rev().filter_map(widest).find(|shape| shape.bins() >= 6 || shape.views() == 1)
+    (1..=MAX_VIEWS).rev().filter_map(widest).find(|shape| shape.bins() >= 12 || shape.views() == 1)
 }
 
 fn detectors() -> Result<Vec<Row>> {
@@ -119,7 +117,7 @@ fn detectors() -> Result<Vec<Row>> {
         fs::write(&file, words.flat_map(i32::to_le_bytes).collect::<Vec<_>>())?;
 
         let setting = format!(
-            "{} × {} bins; {:.2}% false alarms",
+            "room for {} views, {} bins; {:.2}% false alarms",
             shape.views(),
             shape.bins(),
             score.false_alarms()

@@ -43,13 +43,13 @@ pub(crate) unsafe fn array<'a, T>(start: *const T, length: usize) -> Result<&'a 
     }
 }
 
-/// Words to work in, of which there must be at least `needed`. An empty array may be null.
+/// Elements to work in, of which there must be at least `needed`. An empty array may be null.
 #[inline(always)]
-pub(crate) unsafe fn memory<'a>(
-    start: *mut u32,
+pub(crate) unsafe fn memory<'a, T>(
+    start: *mut T,
     length: usize,
     needed: usize,
-) -> Result<&'a mut [u32], Failure> {
+) -> Result<&'a mut [T], Failure> {
     match length {
         _ if length < needed => Err(Failure(LEARNLET_ERROR_NO_ROOM)),
         0 => Ok(&mut []),

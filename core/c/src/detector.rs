@@ -1,10 +1,12 @@
 //! The streaming detector.
 
 use core::mem::MaybeUninit;
+use core::slice;
 
-use learnlet_core::density::Views;
-use learnlet_core::density::detector::{BorrowedDetector, MAX_VIEWS, Shape};
-use learnlet_core::model::{self, HEADER_WORDS, Kind};
+use learnlet_core::detector::{
+    self, BorrowedDetector, MAX_VIEWS, Member, Saved, Shape, Snapshot, Views,
+};
+use learnlet_core::model;
 
 use crate::boundary::{self, Handle, array, input, output};
 use crate::config::{Config, LEARNLET_MAX_INTERVALS, learning};
@@ -15,7 +17,7 @@ const NO_SUCH: Failure = Failure(LEARNLET_ERROR_ARGUMENT);
 /// A detector for one channel.
 #[repr(C)]
 pub struct Detector {
-    opaque: [usize; 9],
+    opaque: [usize; 7],
 }
 
 impl Handle for Detector {
@@ -27,13 +29,53 @@ impl Handle for Detector {
 #[repr(C)]
 pub struct Verdict {
     /// The LEARNLET_VIEW bits of the views in alarm: 0 for a normal reading, and in training.
-    pub reasons: u8,
-    /// The view that is furthest outside its region, or 0.
-    pub worst: u8,
-    /// 256 times the logarithm to base 2 of how far outside that is, against its region's width.
+    pub reasons: u16,
+    /// The view that explains the alarm best, or 0.
+    pub worst: u16,
+    /// 256 times the logarithm to base 2 of how far that is from its centre, over how far it may be.
     pub severity: i16,
-    /// Whether this is the reading on which to report the alarm.
+    /// Whether this is the reading on which to report a fault.
     pub raised: bool,
+    /// Whether this is the reading on which a reported episode ends.
+    pub cleared: bool,
+    /// Ranks all readings, the normal ones too: the higher, the more unusual. It is 0 in training,
+    /// and unless learnlet_detector_keep_score has asked for it.
+    pub score: u32,
+}
+
+impl From<detector::Verdict> for Verdict {
+    #[inline(always)]
+    fn from(verdict: detector::Verdict) -> Self {
+        let detector::Verdict { reasons, raised, cleared, worst, severity, score } = verdict;
+        Self { reasons: reasons.bits(), worst: worst.bits(), severity, raised, cleared, score }
+    }
+}
+
+/// A handle that is known to have been set up.
+#[repr(transparent)]
+struct Checked(Detector);
+
+impl Checked {
+    /// An array of one handle or more.
+    unsafe fn all<'a>(detectors: *const Detector, channels: usize) -> Result<&'a [Self], Failure> {
+        for detector in unsafe { array(detectors, channels) }? {
+            unsafe { Detector::get(detector) }?;
+        }
+        match channels {
+            0 => Err(NO_SUCH),
+            _ => unsafe { array(detectors.cast(), channels) },
+        }
+    }
+}
+
+impl Member for Checked {
+    fn control(&mut self) -> BorrowedDetector<'_> {
+        unsafe { Detector::get_mut(&mut self.0).unwrap_unchecked() }.reborrow()
+    }
+
+    fn snapshot(&self) -> Snapshot<'_> {
+        unsafe { Detector::get(&self.0).unwrap_unchecked() }.snapshot()
+    }
 }
 
 /// The values from `low` to `high`, both included.
@@ -44,14 +86,17 @@ pub struct Interval {
     pub high: i32,
 }
 
-/// What one view has learned. The value is in readings, and the dwell in a number of readings.
-/// The other views are in units of 2^-gain_log2 readings, and the two means count from `origin`.
+/// What one view has learned. The value is in readings, and DWELL and STUCK in a number of readings.
+/// Most other views are in units of 2^-gain_log2 readings, and MEAN, DRIFT and LEVEL count from
+/// `origin`. UNREST, NOISE and BAND are 65,536 times the logarithm to base 2 of a size in those
+/// units, and SURPRISE is 4,096 times a ratio.
 #[repr(C)]
 pub struct Learned {
-    /// An alarm starts when the view is in none of the first `count` of these.
+    /// The view is abnormal in none of the first `count` of these. While it waits to know its
+    /// range, `count` is 0.
     pub intervals: [Interval; LEARNLET_MAX_INTERVALS],
     pub count: u32,
-    /// The view's value at the latest judged reading.
+    /// The view's latest value.
     pub latest: i32,
     pub origin: i32,
     pub gain_log2: i8,
@@ -95,16 +140,14 @@ pub unsafe extern "C" fn learnlet_detector_load(
         Detector::set_up(detector, || {
             let model = boundary::model(model, model_words)?;
             let memory = boundary::memory(memory, memory_words, 0)?;
-            if !BorrowedDetector::copy_channel(&model, channel, memory)? {
-                return Err(NO_SUCH);
-            }
-            BorrowedDetector::open(memory).ok().ok_or(Failure(LEARNLET_ERROR_DAMAGED))
+            let saved = Saved::from_model(&model)?.nth(channel).ok_or(NO_SUCH)?;
+            Ok(BorrowedDetector::load(memory, &saved)?)
         })
     }
 }
 
 /// Writes an array of detectors to `buffer` as one model, which `learnlet show` opens too.
-/// The buffer needs LEARNLET_SAVE_WORDS words; `written` receives the number that were used.
+/// LEARNLET_SAVE_WORDS words are enough; `written` receives the number that were used.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn learnlet_detector_save(
     detectors: *const Detector,
@@ -114,24 +157,39 @@ pub unsafe extern "C" fn learnlet_detector_save(
     written: *mut usize,
 ) -> Status {
     status(|| unsafe {
-        let (detectors, written) = (array(detectors, channels)?, output(written)?);
-        let mut body_words = 0_usize;
-        for detector in detectors {
-            let words = Detector::get(detector)?.snapshot().shape().words();
-            body_words = body_words.saturating_add(words);
-        }
-        if channels == 0 {
-            return Err(NO_SUCH);
-        }
-        let buffer = boundary::memory(buffer, buffer_words, model::size_in_words(body_words, 0))?;
-        let mut end = HEADER_WORDS;
-        for detector in detectors {
-            end += Detector::get(detector)?
-                .snapshot()
-                .write(buffer.get_mut(end..).unwrap_or_default())?;
-        }
-        written.write(model::seal(buffer, Kind::Detector, body_words, 0)?.len());
+        let (detectors, written) = (Checked::all(detectors, channels)?, output(written)?);
+        let body = detectors.iter().fold(0, |sum: usize, it| sum.saturating_add(it.snapshot().stored_words()));
+        let buffer = boundary::memory(buffer, buffer_words, model::size_in_words(body, 0))?;
+        written.write(write_model(detectors, 0, buffer));
         Ok(())
+    })
+}
+
+/// Writes a piece of the same model: the words from `first` on, as many as fit in `buffer`. So a
+/// model can go to flash a page at a time, if nothing is pushed meanwhile. `written` receives the
+/// number of words, which is less than `buffer_words` once the model has ended.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn learnlet_detector_save_piece(
+    detectors: *const Detector,
+    channels: usize,
+    first: usize,
+    buffer: *mut u32,
+    buffer_words: usize,
+    written: *mut usize,
+) -> Status {
+    status(|| unsafe {
+        let (detectors, written) = (Checked::all(detectors, channels)?, output(written)?);
+        written.write(write_model(detectors, first, boundary::memory(buffer, buffer_words, 1)?));
+        Ok(())
+    })
+}
+
+#[inline(never)]
+fn write_model(detectors: &[Checked], first: usize, buffer: &mut [u32]) -> usize {
+    let words = detector::model_words(detectors.iter().map(Checked::snapshot)).skip(first);
+    buffer.iter_mut().zip(words).fold(0, |written, (slot, word)| {
+        *slot = word;
+        written + 1
     })
 }
 
@@ -149,15 +207,80 @@ pub unsafe extern "C" fn learnlet_detector_push(
         reading: i32,
         verdict: &mut MaybeUninit<Verdict>,
     ) -> Status {
-        let found = detector.push(reading);
-        let (reasons, worst) = (found.reasons.bits(), found.worst.bits());
-        verdict.write(Verdict { reasons, worst, severity: found.severity, raised: found.raised });
+        verdict.write(detector.push(reading).into());
         LEARNLET_OK
     }
     match unsafe { (Detector::get_mut(detector), output(verdict)) } {
         (Ok(detector), Ok(verdict)) => push(detector, reading, verdict),
         (Err(Failure(status)), _) | (_, Err(Failure(status))) => status,
     }
+}
+
+/// Notes that a reading is missing. A run of them that is much longer than any in training is a
+/// fault.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn learnlet_detector_push_missing(
+    detector: *mut Detector,
+    verdict: *mut Verdict,
+) -> Status {
+    status(|| unsafe {
+        let (detector, verdict) = (Detector::get_mut(detector)?, output(verdict)?);
+        verdict.write(detector.push_missing().into());
+        Ok(())
+    })
+}
+
+/// Judges a row of an array of detectors, which also alarm when they stop fitting together.
+/// `readings`, `missing` and `verdicts` have an element for each channel; `missing` may be null.
+/// `moments` has LEARNLET_MOMENTS(channels) elements, zero at first. It may be null for a frozen
+/// model, or if no relations are to be learned.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn learnlet_detector_push_row(
+    detectors: *mut Detector,
+    channels: usize,
+    readings: *const i32,
+    missing: *const bool,
+    moments: *mut i64,
+    verdicts: *mut Verdict,
+) -> Status {
+    status(|| unsafe {
+        if channels > detector::MAX_CHANNELS {
+            return Err(NO_SUCH);
+        }
+        Checked::all(detectors, channels)?;
+        let unless_null = |is_null, length| if is_null { 0 } else { length };
+        let missing = array(missing, unless_null(missing.is_null(), channels))?;
+        let moments_length = unless_null(moments.is_null(), detector::moments_for(channels));
+        let moments = boundary::memory(moments, moments_length, 0)?;
+        let readings = array(readings, channels)?;
+        let verdicts = boundary::memory(verdicts.cast::<MaybeUninit<Verdict>>(), channels, 0)?;
+        detector::push_row(
+            slice::from_raw_parts_mut(detectors.cast::<Checked>(), channels),
+            moments,
+            |place| readings.get(place).copied().filter(|_| missing.get(place) != Some(&true)),
+            |place, verdict| _ = verdicts.get_mut(place).map(|slot| slot.write(verdict.into())),
+        );
+        Ok(())
+    })
+}
+
+/// Accepts the present state of the signal as normal, beside all that was normal before. The
+/// episode ends and the detector trains again, during which only a gross fault alarms.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn learnlet_detector_accept(detector: *mut Detector) -> Status {
+    unsafe { control(detector, |detector| _ = detector.accept()) }
+}
+
+/// Sets whether verdicts have a score. That takes about twice the time, so it is off at first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn learnlet_detector_keep_score(detector: *mut Detector, keeps: bool) -> Status {
+    unsafe { control(detector, |detector| detector.keep_score(keeps)) }
+}
+
+/// Changes the configuration's `accept_after`, as for a detector that has been loaded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn learnlet_detector_accept_after(detector: *mut Detector, readings: u32) -> Status {
+    unsafe { control(detector, |detector| detector.set_accept_after(readings)) }
 }
 
 /// Stops learning for the moment, as during maintenance, or resumes it. Alarms go on.
@@ -186,16 +309,27 @@ pub unsafe extern "C" fn learnlet_detector_restart(detector: *mut Detector) -> S
     unsafe { control(detector, BorrowedDetector::restart) }
 }
 
-/// Reads out what one LEARNLET_VIEW has learned.
+/// Reads out what one LEARNLET_VIEW has learned, at octave 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn learnlet_detector_learned(
     detector: *const Detector,
-    view: u8,
+    view: u16,
+    learned: *mut Learned,
+) -> Status {
+    unsafe { learnlet_detector_learned_at(detector, view, 0, learned) }
+}
+
+/// The same at another octave: 0 to 4 for the views from MISS to BAND, and 5 to 13 for LEVEL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn learnlet_detector_learned_at(
+    detector: *const Detector,
+    view: u16,
+    octave: u8,
     learned: *mut Learned,
 ) -> Status {
     status(|| {
         let snapshot = unsafe { Detector::get(detector) }?.snapshot();
-        let found = snapshot.view(Views::from_bits_retain(view)).ok_or(NO_SUCH)?;
+        let found = snapshot.views().find(|it| (it.view, it.octave) == (Views::from_bits_retain(view), octave)).ok_or(NO_SUCH)?;
         let (region, unit) = (found.region.intervals(), snapshot.fine_unit());
         let interval = |index| region.get(index).copied().unwrap_or_default();
         unsafe { output(learned) }?.write(Learned {

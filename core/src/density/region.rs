@@ -31,6 +31,19 @@ impl Interval {
         self.high.wrapping_sub(self.low).cast_unsigned()
     }
 
+    /// The point halfway between the ends, rounded down.
+    #[inline]
+    pub const fn middle(self) -> i32 {
+        self.low.wrapping_add_unsigned(self.width() / 2)
+    }
+
+    /// The smallest interval that holds both.
+    #[must_use]
+    #[inline]
+    pub fn hull(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
     /// The interval with each end moved outwards, as far as readings go.
     #[must_use]
     #[inline(never)]
@@ -83,7 +96,7 @@ impl Interval {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Region<'a>(pub(super) &'a [Interval]);
+pub struct Region<'a>(pub(crate) &'a [Interval]);
 
 impl<'a> Region<'a> {
     /// `None` unless the intervals are disjoint and rising.

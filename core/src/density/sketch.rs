@@ -74,14 +74,20 @@ impl<'a> Sketch<'a> {
             Some([bin, ..]) if bin.mass != 0 && bin.span.low <= reading => {
                 bin.mass = bin.mass.saturating_add(bin.mass.min(most).max(mass));
             }
-            Some(later) if mass != 0 => {
-                let newcomer = Bin { span: Interval::point(reading), mass };
-                later.iter_mut().fold(newcomer, |carried, bin| mem::replace(bin, carried));
-                if self.slots.last().is_some_and(|spare| spare.mass != 0) {
-                    self.merge_narrowest();
-                }
-            }
+            _ if mass != 0 => self.place(place, Bin { span: Interval::point(reading), mass }),
             _ => {}
+        }
+    }
+
+    /// Adds a bin that lies above all the others.
+    pub(crate) fn append(&mut self, bin: Bin) {
+        self.place(self.bins().len(), bin);
+    }
+
+    fn place(&mut self, place: usize, newcomer: Bin) {
+        self.slots.iter_mut().skip(place).fold(newcomer, |carried, bin| mem::replace(bin, carried));
+        if self.slots.last().is_some_and(|spare| spare.mass != 0) {
+            self.merge_narrowest();
         }
     }
 

@@ -5,6 +5,8 @@
 
 #[cfg(feature = "flash")]
 mod blocking;
+#[cfg(feature = "flash")]
+mod body;
 mod record;
 #[cfg(feature = "flash")]
 mod store;

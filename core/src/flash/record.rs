@@ -33,13 +33,18 @@ pub(super) struct Record {
 }
 
 impl Record {
-    /// The record of `model` with this index.
+    /// The record with this index, which holds the next of `words`.
     #[cfg(feature = "flash")]
-    pub fn new(model: &[u32], stamp: Stamp, index: u16) -> Self {
+    pub fn new(words: &mut dyn Iterator<Item = u32>, stamp: Stamp, index: u16) -> Self {
         let mut record = Self { magic: MAGIC, version: VERSION, index, stamp, ..Self::zeroed() };
-        let words = model.iter().skip(usize::from(index) * PAYLOAD_WORDS);
-        record.payload.iter_mut().zip(words).for_each(|(slot, &word)| *slot = word);
+        record.payload.iter_mut().zip(words).for_each(|(slot, word)| *slot = word);
         Self { checksum: record.expected_checksum(), ..record }
+    }
+
+    /// Each word of the model that this record holds, with its place in the model.
+    pub fn words(&self) -> impl Iterator<Item = (usize, u32)> {
+        let places = usize::from(self.index) * PAYLOAD_WORDS..self.stamp.words as usize;
+        places.zip(self.payload.iter().copied())
     }
 
     /// The record at the start of `bytes`, if a sound one is there.
@@ -57,8 +62,9 @@ impl Record {
 
     /// Puts the payload in its place in the model.
     pub fn copy_to(&self, model: &mut [u32]) {
-        let place = model.iter_mut().skip(usize::from(self.index) * PAYLOAD_WORDS);
-        place.zip(self.payload).for_each(|(slot, word)| *slot = word);
+        for (place, word) in self.words() {
+            model.get_mut(place).into_iter().for_each(|slot| *slot = word);
+        }
     }
 
     fn expected_checksum(&self) -> u32 {

@@ -6,8 +6,10 @@ use embedded_storage_async::nor_flash::NorFlash;
 use sequential_storage::cache::{Cache, Uncached};
 use sequential_storage::map::{MapConfig, MapStorage};
 
+use super::body::BodyReader;
 use super::record::{PAYLOAD_WORDS, Record, Stamp};
-use crate::model::{self, Model};
+use crate::detector::{self, Detector, Loader};
+use crate::model::{self, Kind, Model};
 
 /// A key and a record.
 const KEYED_BYTES: usize = size_of::<u32>() + size_of::<Record>();
@@ -84,21 +86,61 @@ impl<F: NorFlash> Store<F> {
     pub async fn save(&mut self, model: &[u32]) -> Result<(), Error<F::Error>> {
         let Model { body, labels, .. } = Model::from_words(model)?;
         let words = model::size_in_words(body.len(), labels.len());
-        let model = model.get(..words).unwrap_or_default();
+        self.save_words(model.iter().copied().take(words)).await
+    }
+
+    /// Saves detectors as one model, with no buffer for it.
+    pub async fn save_detectors<const VIEWS: usize, const BINS: usize, const FILTERS: usize>(
+        &mut self,
+        detectors: &[Detector<VIEWS, BINS, FILTERS>],
+    ) -> Result<(), Error<F::Error>> {
+        self.save_words(detector::model_words(detectors.iter().map(Detector::snapshot))).await
+    }
+
+    async fn save_words(
+        &mut self,
+        model: impl Iterator<Item = u32> + Clone,
+    ) -> Result<(), Error<F::Error>> {
         let (slot, generation) = match self.newest().await? {
             Some((slot, stamp)) => (slot ^ SLOTS[1], stamp.generation.saturating_add(1)),
             None => (SLOTS[0], 0),
         };
-        let stamp =
-            Stamp { generation, words: words as u32, model: model.last().map_or(0, |&last| last) };
-        for index in
-            (0..u16::try_from(words.div_ceil(PAYLOAD_WORDS)).map_err(|_| Error::Full)?).rev()
-        {
-            let record = Record::new(model, stamp, index);
+        let mut words = model.clone();
+        let (length, checksum) =
+            words.by_ref().fold((0u32, 0), |(length, _), word| (length.saturating_add(1), word));
+        let stamp = Stamp { generation, words: length, model: checksum };
+        let records =
+            u16::try_from(length.div_ceil(PAYLOAD_WORDS as u32)).map_err(|_| Error::Full)?;
+        words = model.clone();
+        words.nth(PAYLOAD_WORDS - 1);
+        for index in (1..records).chain([0]) {
+            if index == 0 {
+                words = model.clone();
+            }
+            let record = Record::new(&mut words, stamp, index);
             let (key, bytes) = (slot | u32::from(index), bytemuck::bytes_of(&record));
             self.map.store_item(&mut [0; ITEM_BYTES], &key, &bytes).await?;
         }
         Ok(())
+    }
+
+    /// Restores detectors from the newest model, with no buffer for it, and returns whether there
+    /// was one. If it is unsound or does not fit them, they stay as they are.
+    pub async fn load_detectors<const VIEWS: usize, const BINS: usize, const FILTERS: usize>(
+        &mut self,
+        detectors: &mut [Detector<VIEWS, BINS, FILTERS>],
+    ) -> Result<bool, Error<F::Error>> {
+        let Some((slot, stamp)) = self.newest().await? else { return Ok(false) };
+        let mut loader = Loader::new(detectors);
+        for _ in ["checking", "loading"] {
+            let (mut reader, mut outcome) = (BodyReader::new(Kind::Detector, stamp), Ok(()));
+            let mut read = |record: &Record| {
+                outcome = outcome.and_then(|()| reader.read(record, |word| loader.push(word)));
+            };
+            let is_whole = self.visit(slot, stamp, &mut read).await?;
+            outcome.and(if is_whole { loader.finish() } else { Err(model::Error::Truncated) })?;
+        }
+        Ok(true)
     }
 
     /// Loads the newest model into `buffer`, or returns `None` if none has been saved.

@@ -1,17 +1,17 @@
 //! The header and checksum around every model.
 
-use crc::{CRC_32_ISO_HDLC, Crc, NoTable};
+use crc::{CRC_32_ISO_HDLC, Crc, Digest, NoTable};
 
 use super::{Error, Kind};
 
-/// The version of the format that this release writes.
-pub const VERSION: u16 = 1;
+/// The newest version of the format. Each [`Kind`] is written in the oldest version that can hold it.
+pub const VERSION: u16 = 2;
 /// The number of words before the body.
 pub const HEADER_WORDS: usize = 4;
 
 const MAGIC: u32 = u32::from_le_bytes(*b"LLET");
 // A table would cost a device 1 KiB of flash, and models are checked once.
-const CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISO_HDLC);
+static CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISO_HDLC);
 
 const _: () = assert!(cfg!(target_endian = "little"), "models are read in place, as little-endian");
 
@@ -40,15 +40,7 @@ impl<'a> Model<'a> {
 
     /// Opens the model at the start of `words`. What follows it, such as erased flash, is ignored.
     pub fn from_words(words: &'a [u32]) -> Result<Self, Error> {
-        let &[MAGIC, tag, body_words, label_bytes, ..] = words else {
-            let begun = words.first() == Some(&MAGIC);
-            return Err(if begun { Error::Truncated } else { Error::NotAModel });
-        };
-        let (version, kind) = (tag as u16, (tag >> 16) as u16);
-        if version > VERSION {
-            return Err(Error::NewerVersion(version));
-        }
-        let (body_words, label_bytes) = (body_words as usize, label_bytes as usize);
+        let header @ Header { body_words, label_bytes, .. } = Header::read(words)?;
         let whole = words.get(..size_in_words(body_words, label_bytes));
         let (&stored, covered) = whole.and_then(<[u32]>::split_last).ok_or(Error::Truncated)?;
         if stored != checksum(covered) {
@@ -57,7 +49,7 @@ impl<'a> Model<'a> {
         let content = covered.get(HEADER_WORDS..).unwrap_or_default();
         let (body, labels) = content.split_at_checked(body_words).ok_or(Error::Truncated)?;
         Ok(Self {
-            kind: Kind::from_number(kind).ok_or(Error::UnknownKind(kind))?,
+            kind: header.kind()?,
             body,
             labels: bytemuck::must_cast_slice(labels).get(..label_bytes).unwrap_or_default(),
         })
@@ -90,13 +82,74 @@ pub fn seal(
     label_bytes: usize,
 ) -> Result<&[u32], Error> {
     let length = |length: usize| u32::try_from(length).map_err(|_| Error::NoRoom);
-    let tag = (kind as u32) << 16 | u32::from(VERSION);
-    let header = [MAGIC, tag, length(body_words)?, length(label_bytes)?];
+    let header = header(kind, length(body_words)?, length(label_bytes)?);
     let whole = buffer.get_mut(..size_in_words(body_words, label_bytes)).ok_or(Error::NoRoom)?;
     let (last, covered) = whole.split_last_mut().ok_or(Error::NoRoom)?;
     *covered.first_chunk_mut().ok_or(Error::NoRoom)? = header;
     *last = checksum(covered);
     Ok(whole)
+}
+
+/// The words of a whole model without labels, from a body of `body_words` words that comes a word
+/// at a time.
+pub fn sealed(
+    kind: Kind,
+    body_words: usize,
+    body: impl Iterator<Item = u32> + Clone,
+) -> impl Iterator<Item = u32> + Clone {
+    let (mut covered, mut sum) =
+        (header(kind, body_words as u32, 0).into_iter().chain(body), Some(Checksum::new()));
+    core::iter::from_fn(move || match covered.next() {
+        Some(word) => sum.as_mut().map(|sum| (sum.add(word), word).1),
+        None => sum.take().map(Checksum::finish),
+    })
+}
+
+fn header(kind: Kind, body_words: u32, label_bytes: u32) -> [u32; HEADER_WORDS] {
+    [MAGIC, (kind as u32) << 16 | u32::from(kind.version()), body_words, label_bytes]
+}
+
+/// What a model's first words say.
+pub(crate) struct Header {
+    kind: u16,
+    pub body_words: usize,
+    pub label_bytes: usize,
+}
+
+impl Header {
+    pub fn read(words: &[u32]) -> Result<Self, Error> {
+        let &[MAGIC, tag, body_words, label_bytes, ..] = words else {
+            let begun = words.first() == Some(&MAGIC);
+            return Err(if begun { Error::Truncated } else { Error::NotAModel });
+        };
+        let (version, kind) = (tag as u16, (tag >> 16) as u16);
+        if version > VERSION {
+            return Err(Error::NewerVersion(version));
+        }
+        Ok(Self { kind, body_words: body_words as usize, label_bytes: label_bytes as usize })
+    }
+
+    pub fn kind(&self) -> Result<Kind, Error> {
+        Kind::from_number(self.kind).ok_or(Error::UnknownKind(self.kind))
+    }
+}
+
+/// The checksum of words that come one at a time.
+#[derive(Clone)]
+pub(crate) struct Checksum(Digest<'static, u32, NoTable>);
+
+impl Checksum {
+    pub fn new() -> Self {
+        Self(CRC.digest())
+    }
+
+    pub fn add(&mut self, word: u32) {
+        self.0.update(&word.to_le_bytes());
+    }
+
+    pub fn finish(self) -> u32 {
+        self.0.finalize()
+    }
 }
 
 #[inline(never)]
@@ -138,7 +191,7 @@ mod tests {
     #[test]
     fn a_newer_version_is_named() {
         let mut words = written();
-        words[1] += 1;
+        words[1] += u32::from(VERSION);
         assert_eq!(Model::from_words(&words), Err(Error::NewerVersion(VERSION + 1)));
     }
 

@@ -21,6 +21,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The version of the format that a model of this kind is written in.
+    pub(super) const fn version(self) -> u16 {
+        if let Self::Detector = self { 2 } else { 1 }
+    }
+
     pub(super) fn from_number(number: u16) -> Option<Self> {
         use Kind::*;
         [Detector, Levels, Rules, Acceptor, Weighted, Transducer]

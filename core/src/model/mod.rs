@@ -26,6 +26,8 @@ mod error;
 mod kind;
 
 pub(crate) use envelope::checksum;
-pub use envelope::{HEADER_WORDS, Model, VERSION, seal, size_in_words};
+#[cfg(feature = "flash")]
+pub(crate) use envelope::{Checksum, Header};
+pub use envelope::{HEADER_WORDS, Model, VERSION, seal, sealed, size_in_words};
 pub use error::Error;
 pub use kind::Kind;

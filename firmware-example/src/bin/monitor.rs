@@ -1,4 +1,4 @@
-//! The template: three channels, sampled in a timer interrupt, each with a detector of its own.
+//! The template: three channels, sampled in a timer interrupt, and judged as a group.
 //!
 //! To make it yours, implement [`Sensor`] for your hardware, and act on the verdicts in [`judge`].
 
@@ -9,7 +9,7 @@ use core::cell::RefCell;
 
 use critical_section::Mutex;
 use heapless::Deque;
-use learnlet_core::density::{Config, Detector};
+use learnlet_core::detector::{Config, Group};
 use learnlet_firmware::board;
 #[cfg(board = "microbit")]
 use learnlet_firmware::keep;
@@ -20,9 +20,8 @@ learnlet_firmware::main!(main);
 
 const CHANNELS: usize = 3;
 const PERIOD_MICROSECONDS: u16 = 10_000;
-/// One false alarm in 100,000 rows, which the channels share; and a fault lasts three readings.
-const CONFIG: Config =
-    Config { false_alarm_one_in: 100_000 * CHANNELS as u32, debounce: 3, ..Config::DEFAULT };
+/// A fault lasts three readings.
+const CONFIG: Config = Config { debounce: 3, ..Config::DEFAULT };
 /// After training, an hour: the nRF51's flash is good for 20,000 erasures a page.
 #[cfg(board = "microbit")]
 const ROWS_BETWEEN_SAVES: u32 = 360_000;
@@ -50,13 +49,12 @@ struct Sampler {
 
 static SAMPLER: Mutex<RefCell<Sampler>> =
     Mutex::new(RefCell::new(Sampler { sensor: None, rows: Deque::new(), overran: false }));
-static DETECTORS: ConstStaticCell<[Detector; CHANNELS]> =
-    ConstStaticCell::new([const { Detector::new(CONFIG) }; CHANNELS]);
+static GROUP: ConstStaticCell<Group<CHANNELS>> = ConstStaticCell::new(Group::new(CONFIG));
 
 fn main() {
-    let detectors = DETECTORS.take();
+    let group = GROUP.take();
     #[cfg(board = "microbit")]
-    match keep::restore(detectors) {
+    match keep::restore(&mut group.channels) {
         Ok(restored) => defmt::info!("restored={}", restored),
         Err(error) => defmt::warn!("cannot restore: {}", error),
     }
@@ -69,13 +67,13 @@ fn main() {
         let (readings, overran) = next_row();
         if overran {
             defmt::warn!("rows were lost");
-            detectors.iter_mut().for_each(|detector| detector.control().restart());
+            group.channels.iter_mut().for_each(|detector| detector.control().restart());
         }
         row = row.wrapping_add(1);
-        judge(detectors, row, readings);
+        judge(group, row, readings);
         #[cfg(board = "microbit")]
         if row % ROWS_BETWEEN_SAVES == CONFIG.training {
-            match keep::save(detectors) {
+            match keep::save(&group.channels) {
                 Ok(()) => defmt::info!("saved to flash"),
                 Err(error) => defmt::warn!("cannot save: {}", error),
             }
@@ -84,9 +82,11 @@ fn main() {
     defmt::info!("done after {} rows", row);
 }
 
-fn judge(detectors: &mut [Detector; CHANNELS], row: u32, readings: [i32; CHANNELS]) {
-    for ((detector, name), reading) in detectors.iter_mut().zip(NAMES).zip(readings) {
-        let verdict = detector.push(reading);
+fn judge(group: &mut Group<CHANNELS>, row: u32, readings: [i32; CHANNELS]) {
+    for ((verdict, name), reading) in group.push(readings).into_iter().zip(NAMES).zip(readings) {
+        if verdict.cleared {
+            defmt::info!("cleared row={} channel={=str}", row, name);
+        }
         if verdict.raised {
             let reason = verdict.worst.name();
             defmt::warn!(

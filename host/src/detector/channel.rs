@@ -1,16 +1,10 @@
 //! One column's detector, with its units.
 
-use learnlet_core::density::detector::{BorrowedDetector, Config, Shape, Snapshot, Verdict};
+use learnlet_core::detector::{BorrowedDetector, Config, Member, Saved, Shape, Snapshot, Verdict};
 use serde::{Deserialize, Serialize};
 
+use super::history::History;
 use super::{Alarm, Normal, Units};
-
-/// Units are settled by the end of training if the value has changed this often by then.
-const ENOUGH_CHANGES: usize = 64;
-/// They are settled at the latest when it has changed this often.
-const MOST_CHANGES: usize = 1024;
-/// After training, a constant stretch is replayed as at most this long.
-const LONGEST_RUN: u32 = 1 << 14;
 
 /// What a host knows of a channel and a device does not.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,14 +13,14 @@ pub struct Label {
     pub name: String,
     /// The conversion to readings.
     pub units: Units,
-    /// While the units are not settled, all the values so far, each with the length of its run.
-    history: Option<Vec<(f64, u32)>>,
+    /// All the values so far, while the units are not settled.
+    history: Option<History>,
 }
 
 impl Label {
     /// A channel with fixed units, or with `None` one that chooses them.
     pub fn new(name: impl Into<String>, units: Option<Units>) -> Self {
-        let history = units.is_none().then(Vec::new);
+        let history = units.is_none().then(History::default);
         Self { name: name.into(), units: units.unwrap_or(Units::COUNTS), history }
     }
 }
@@ -34,30 +28,33 @@ impl Label {
 /// A detector for one column of real numbers.
 ///
 /// No verdict may depend on a later row, yet the first rows say little about the scale: a signal
-/// may start out constant. So a channel keeps its first values, and whenever they suggest other
-/// units it starts the detector afresh and replays them. Soon the units settle and the values go.
+/// may start out constant, or asleep. So a channel keeps its first values, and whenever they call
+/// for other units it starts the detector afresh and replays them.
 #[derive(Clone, Debug)]
 pub struct Channel {
     label: Label,
     memory: Vec<u32>,
     value: f64,
-    verdict: Verdict,
+    pub(super) verdict: Verdict,
+    clipped: u64,
 }
 
 impl Channel {
     pub(super) fn new(label: Label, config: Config, room: Shape) -> Self {
         let mut memory = vec![0; room.words()];
-        let created = BorrowedDetector::create(&mut memory, config, room);
-        let words = created.expect("the memory fits the shape").snapshot().shape().words();
-        memory.truncate(words);
-        Self { label, memory, value: f64::NAN, verdict: Verdict::default() }
+        BorrowedDetector::create(&mut memory, config, room).expect("the memory fits the shape");
+        Self::in_memory(label, memory)
     }
 
     /// Goes on from a saved detector.
-    pub fn resume(label: Label, saved: &Snapshot) -> Self {
+    pub fn resume(label: Label, saved: &Saved) -> Self {
         let mut memory = vec![0; saved.shape().words()];
-        saved.write(&mut memory).expect("the memory fits the shape");
-        Self { label, memory, value: f64::NAN, verdict: Verdict::default() }
+        BorrowedDetector::load(&mut memory, saved).expect("the memory fits the shape");
+        Self::in_memory(label, memory)
+    }
+
+    fn in_memory(label: Label, memory: Vec<u32>) -> Self {
+        Self { label, memory, value: f64::NAN, verdict: Verdict::default(), clipped: 0 }
     }
 
     /// The name and the units.
@@ -65,14 +62,10 @@ impl Channel {
         &self.label
     }
 
-    /// The detector as a device holds it.
-    pub fn as_words(&self) -> &[u32] {
-        &self.memory
-    }
-
     /// What the detector has learned, in readings.
+    #[inline]
     pub fn snapshot(&self) -> Snapshot<'_> {
-        Snapshot::from_words(&self.memory).expect("the memory holds a detector").0
+        Snapshot::open(&self.memory).expect("the memory holds a detector")
     }
 
     /// The way to pause, freeze or restart the detector.
@@ -81,25 +74,52 @@ impl Channel {
         BorrowedDetector::open(&mut self.memory).expect("the memory holds a detector")
     }
 
-    /// Judges a value and learns from it. NaN is passed over, and never alarms.
+    /// Takes the next value. Returns whether that has changed the units, so that the detector
+    /// must [start again](Self::start_again).
     #[inline]
-    pub fn push(&mut self, value: f64) -> Verdict {
+    pub(super) fn take(&mut self, value: f64) -> bool {
         self.value = value;
-        self.verdict = if value.is_nan() {
-            Verdict::default()
-        } else {
-            if self.label.history.is_some() {
-                self.reconsider_units(value);
-            }
-            let reading = self.label.units.reading(value);
-            self.control().push(reading)
-        };
-        self.verdict
+        let has_changed = self.label.history.is_some() && self.reconsider_units();
+        self.clipped += u64::from(matches!(self.reading(value), Some(i32::MIN | i32::MAX)));
+        has_changed
+    }
+
+    /// The reading for a value, unless that is missing.
+    #[inline]
+    pub(super) fn reading(&self, value: f64) -> Option<i32> {
+        (!value.is_nan()).then(|| self.label.units.reading(value))
+    }
+
+    #[cold]
+    fn reconsider_units(&mut self) -> bool {
+        let training_left = self.snapshot().training_left();
+        let Label { history, units, .. } = &mut self.label;
+        history.take_if(|history| history.is_enough(training_left));
+        let chosen = history.as_mut().and_then(|it| it.push(self.value, *units, training_left));
+        chosen.map(|chosen| *units = chosen).is_some()
+    }
+
+    /// Whether all the values so far are at hand.
+    pub(super) fn can_start_again(&self) -> bool {
+        self.label.history.is_some()
+    }
+
+    /// Empties the detector, and returns the readings to replay: all but the latest.
+    pub(super) fn start_again(&mut self) -> Vec<Option<i32>> {
+        self.control().forget();
+        let values = self.label.history.iter().flat_map(History::earlier);
+        values.map(|value| self.reading(value)).collect()
     }
 
     /// The latest value, which is NaN if it was missing, and the verdict on it.
     pub fn latest(&self) -> (f64, Verdict) {
         (self.value, self.verdict)
+    }
+
+    /// The number of values since this channel was made or resumed that were beyond the range of
+    /// a reading, and were taken as its end.
+    pub fn clipped(&self) -> u64 {
+        self.clipped
     }
 
     /// Why the latest value is in alarm, if it is.
@@ -109,44 +129,29 @@ impl Channel {
 
     /// What each view has learned, in the units of the log.
     pub fn normals(&self) -> Vec<Normal> {
-        let snapshot = self.snapshot();
-        snapshot.views().map(|learned| Normal::new(&learned, self.label.units, &snapshot)).collect()
+        Normal::all(self.label.units, &self.snapshot())
     }
 
-    #[cold]
-    fn reconsider_units(&mut self, value: f64) {
-        let Some(mut history) = self.label.history.take() else { return };
-        let snapshot = self.snapshot();
-        let (config, shape) = (*snapshot.config(), snapshot.shape());
-        let (training, ends_training) = (snapshot.is_training(), snapshot.training_left() <= 1);
+    /// Whether any view knows its range, so that the channel can tell a fault from normal.
+    pub fn can_judge(&self) -> bool {
+        self.snapshot().views().any(|learned| !learned.region.intervals().is_empty())
+    }
 
-        let is_change = history.last().is_none_or(|&(last, _)| last != value);
-        if is_change {
-            history.push((value, 1));
-        } else if let Some((_, run)) =
-            history.last_mut().filter(|(_, run)| training || *run < LONGEST_RUN)
-        {
-            *run += 1;
-        }
-        let changes = history.len();
-        let is_settled = changes >= if ends_training { ENOUGH_CHANGES } else { MOST_CHANGES };
-        let is_due = is_change && (changes.is_power_of_two() || ends_training && changes < 16);
+    /// Keeps the present units for good, since a replay would undo what is about to be done. A
+    /// constant has no scale yet, so it still waits for its first change.
+    pub(super) fn settle_units(&mut self) {
+        self.label.history.take_if(|history| !history.is_constant());
+    }
+}
 
-        if is_settled || is_due {
-            let units = Units::choose(&history);
-            if units != self.label.units {
-                self.label.units = units;
-                let created = BorrowedDetector::create(&mut self.memory, config, shape);
-                let mut detector = created.expect("the memory fits the shape");
-                let runs = history.iter().enumerate();
-                for (place, &(value, run)) in runs {
-                    // The newest value is the caller's to push.
-                    for _ in u32::from(place + 1 == changes)..run {
-                        detector.push(units.reading(value));
-                    }
-                }
-            }
-        }
-        self.label.history = (!is_settled).then_some(history);
+impl Member for Channel {
+    #[inline]
+    fn control(&mut self) -> BorrowedDetector<'_> {
+        self.control()
+    }
+
+    #[inline]
+    fn snapshot(&self) -> Snapshot<'_> {
+        self.snapshot()
     }
 }

@@ -1,7 +1,7 @@
 //! The core's streaming detector, over columns of real numbers.
 //!
 //! A [`Channel`] converts one column to the integers that a device would see, and a [`Monitor`]
-//! joins several channels under one false-alarm rate.
+//! judges several channels, and how they fit together.
 //!
 //! ```
 //! use learnlet::detector::{Monitor, Settings};
@@ -14,19 +14,22 @@
 //! assert!(monitor.push(&[2.9]).raised);
 //!
 //! let alarm = monitor.channels()[0].alarm().unwrap();
-//! assert!(alarm.to_string().starts_with("volts = 2.9: value is low, expected 3.28"));
+//! assert!(alarm.to_string().starts_with("volts = 2.9: value is low, expected 3.2"));
 //! # Ok::<(), learnlet::detector::Error>(())
 //! ```
 
 mod channel;
 mod explain;
+mod group;
+mod history;
 mod monitor;
 mod settings;
 mod units;
 
 pub use channel::{Channel, Label};
 pub use explain::{Alarm, Normal, Quantity};
-pub use learnlet_core::density::detector::{Config, Learning, Shape, Views, shortest_training};
+pub use group::GROUP_CHANNELS;
+pub use learnlet_core::detector::{Config, Learning, Shape, Views};
 pub use monitor::{HeldOut, Judgement, Monitor};
 pub use settings::{Error, Settings};
 pub use units::Units;

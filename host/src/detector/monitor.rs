@@ -1,20 +1,22 @@
-//! Several channels under one false-alarm rate.
+//! Several channels, judged together.
 
-use learnlet_core::density::detector::Learning;
+use learnlet_core::detector::Learning;
 use serde::Serialize;
 
+use super::group::{GROUP_CHANNELS, Group};
 use super::{Channel, Error, Label, Settings, explain};
-use crate::confidence;
 
 /// The judgement of one row: the largest of each part over the channels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Judgement {
-    /// Zero inside the learned regions. Outside, it grows towards one with the distance.
+    /// Ranks all rows from zero towards one, the normal ones too. It is zero in training.
     pub score: f32,
     /// Whether the signal is judged abnormal.
     pub alarm: bool,
-    /// Whether this is the row on which to report an alarm.
+    /// Whether this is the row on which to report a fault.
     pub raised: bool,
+    /// Whether a reported episode ends on this row.
+    pub cleared: bool,
 }
 
 /// The second half of training as a test: each of its rows was judged before it was learned.
@@ -26,20 +28,13 @@ pub struct HeldOut {
     pub alarms: u64,
 }
 
-impl HeldOut {
-    /// With 95% confidence, independent rows like these alarm at no higher a rate (Clopper and
-    /// Pearson's bound). The regions have grown since, which makes it cautious.
-    pub fn rate_at_most(self) -> f64 {
-        confidence::rate_at_most(self.alarms, self.rows, 0.05)
-    }
-}
-
-/// A detector for each column of a table.
+/// A detector for each column of a table, and the relations between them.
 #[derive(Clone, Debug)]
 pub struct Monitor {
     channels: Vec<Channel>,
+    groups: Vec<Group>,
     held_out: HeldOut,
-    /// For each channel, the readings that are left of training, and its length.
+    /// For each channel, the readings that are left of its first training, and that one's length.
     training: Vec<(u32, u32)>,
 }
 
@@ -58,16 +53,31 @@ impl Monitor {
     }
 
     /// Goes on with channels that may have been trained.
-    pub fn resume(channels: Vec<Channel>) -> Self {
-        let detectors = channels.iter().map(Channel::snapshot);
-        let training =
-            detectors.map(|detector| (detector.training_left(), detector.config().training));
-        Self { training: training.collect(), channels, held_out: HeldOut::default() }
+    pub fn resume(mut channels: Vec<Channel>) -> Self {
+        channels.iter_mut().for_each(|channel| channel.control().keep_score(true));
+        let training = channels.iter().map(Channel::snapshot).map(|detector| {
+            let length = detector.config().training;
+            (length.saturating_sub(detector.readings()), length)
+        });
+        let groups = channels.chunks(GROUP_CHANNELS);
+        Self {
+            groups: groups.map(|group| Group::new(group.len())).collect(),
+            held_out: HeldOut::default(),
+            training: training.collect(),
+            channels,
+        }
     }
 
     /// The channels, in the order of a row's values.
     pub fn channels(&self) -> &[Channel] {
         &self.channels
+    }
+
+    /// The channels that the one at this place is predicted from.
+    pub fn partners(&self, place: usize) -> impl Iterator<Item = &Channel> {
+        let first = place - place % GROUP_CHANNELS;
+        let partners = self.channels.get(place).into_iter().flat_map(|it| it.snapshot().partners());
+        partners.filter_map(move |partner| self.channels.get(first + partner))
     }
 
     /// The false-alarm rate that the channels share.
@@ -78,55 +88,97 @@ impl Monitor {
         self.channels.len() as f64 / one_in
     }
 
-    /// What training has shown of the false-alarm rate, since this monitor was made or resumed.
+    /// What training has shown, since this monitor was made or resumed.
     pub fn held_out(&self) -> HeldOut {
         self.held_out
     }
 
-    /// Learns nothing after training, from the next row on.
+    /// Learns nothing after training, from the next row on. Every region stays as it is.
     pub fn freeze(&mut self) {
-        for channel in
-            self.channels.iter_mut().filter(|c| c.snapshot().config().learning != Learning::FROZEN)
-        {
-            let mut detector = channel.control();
-            detector.set_learning(Learning::FROZEN);
-            detector.catch_up();
+        for channel in &mut self.channels {
+            if !channel.snapshot().is_training() {
+                channel.settle_units();
+            }
+            channel.control().set_learning(Learning::FROZEN);
         }
     }
 
+    /// Accepts the present state of every channel that is in an episode as normal.
+    pub fn accept(&mut self) {
+        for channel in self.channels.iter_mut().filter(|it| it.snapshot().is_in_episode()) {
+            channel.settle_units();
+            channel.control().accept();
+        }
+    }
+
+    /// From the next row on, accepts any fault that has lasted this many rows. Zero means never.
+    pub fn set_accept_after(&mut self, rows: u32) {
+        self.channels.iter_mut().for_each(|channel| channel.control().set_accept_after(rows));
+    }
+
+    /// Sets whether rows get a [score](Judgement::score), as they do at first. Without one, judging
+    /// is faster and otherwise the same.
+    pub fn keep_score(&mut self, keeps: bool) {
+        self.channels.iter_mut().for_each(|channel| channel.control().keep_score(keeps));
+    }
+
+    /// Brings every region up to date with what has been learned.
+    pub fn catch_up(&mut self) {
+        self.channels.iter_mut().for_each(|channel| channel.control().catch_up());
+    }
+
     /// Readies the channels to judge a separate log: ends training, freezes, and marks a restart.
-    pub fn deploy(&mut self) {
-        self.freeze();
+    /// It fails if a channel has seen too little to judge anything.
+    pub fn deploy(&mut self) -> Result<(), Error> {
+        self.catch_up();
+        if let Some(blind) = self.channels.iter().find(|channel| !channel.can_judge()) {
+            let (column, readings) = (blind.label().name.clone(), blind.snapshot().readings());
+            return Err(Error::Untrained { column, readings });
+        }
         self.training.fill((0, 0));
         for channel in &mut self.channels {
             let mut detector = channel.control();
             detector.finish_training();
-            detector.catch_up();
+            detector.set_accept_after(0);
             detector.restart();
         }
+        self.freeze();
+        Ok(())
+    }
+
+    /// A sentence for each channel whose training has not ended, for whoever deploys it.
+    pub fn cautions(&self) -> impl Iterator<Item = String> {
+        self.channels.iter().filter(|channel| channel.snapshot().is_training()).map(|channel| {
+            let (name, detector) = (&channel.label().name, channel.snapshot());
+            let length = detector.config().training;
+            let done = length - detector.training_left();
+            format!("column {name:?} had only {done} of its {length} rows of training")
+        })
     }
 
     /// Judges a row, with a value for each channel, and learns from it. NaN is a missing value.
     #[inline]
     pub fn push(&mut self, row: &[f64]) -> Judgement {
-        let mut judgement = Judgement::default();
+        let groups = self.groups.iter_mut().zip(self.channels.chunks_mut(GROUP_CHANNELS));
+        for (first, (group, channels)) in (0..).step_by(GROUP_CHANNELS).zip(groups) {
+            group.push(channels, row.get(first..).unwrap_or_default());
+        }
+        let (mut judgement, mut score) = (Judgement::default(), 0);
         let (mut is_held_out, mut would_alarm) = (false, false);
-        for ((channel, (left, length)), &value) in
-            self.channels.iter_mut().zip(&mut self.training).zip(row)
-        {
-            let verdict = channel.push(value);
+        for (channel, (left, length)) in self.channels.iter().zip(&mut self.training) {
+            let (value, verdict) = channel.latest();
             if *left > 0 && !value.is_nan() {
                 *left -= 1;
                 is_held_out |= *left < *length / 2;
                 would_alarm |= *left < *length / 2 && !verdict.worst.is_empty();
-            } else if !verdict.worst.is_empty() {
-                judgement.score = judgement.score.max(explain::score(verdict.severity));
-                judgement.alarm |= verdict.is_alarm();
-                judgement.raised |= verdict.raised;
             }
+            score = score.max(verdict.score);
+            judgement.alarm |= verdict.is_alarm();
+            judgement.raised |= verdict.raised;
+            judgement.cleared |= verdict.cleared;
         }
         self.held_out.rows += u64::from(is_held_out);
         self.held_out.alarms += u64::from(would_alarm);
-        judgement
+        Judgement { score: explain::score(score), ..judgement }
     }
 }

@@ -1,26 +1,34 @@
 //! What a monitor can be told.
 
-use learnlet_core::density::detector::{
-    Config, DEFAULT_BINS, MAX_BINS, MAX_VIEWS, MIN_BINS, Shape,
-};
+use learnlet_core::detector::{Config, DEFAULT_BINS, MAX_BINS, MAX_VIEWS, MIN_BINS, Shape};
 
 use super::Units;
 
 /// The lowest false-alarm rate that can be asked for.
 const LOWEST_RATE: f64 = 1e-9;
 
-/// Why a monitor cannot be set up.
+/// Why a monitor cannot be set up or deployed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
     /// The rate is no probability, or too low for a detector's 32 bits.
     #[error("the false-alarm rate must be at least {LOWEST_RATE:e} and below 1, not {0}")]
     Rate(f64),
     /// A sketch cannot have that many bins.
-    #[error("a view has {MIN_BINS} to {MAX_BINS} bins, not {0}")]
+    #[error("the sketch has {MIN_BINS} to {MAX_BINS} bins, not {0}")]
     Bins(usize),
     /// The conversion would lose every reading.
     #[error("the scale must be positive, and both it and the offset finite")]
     Units,
+    /// A channel would pass every value.
+    #[error(
+        "column {column:?} is not trained: it has had {readings} readings, too few to judge any. Train on more rows, or without that column"
+    )]
+    Untrained {
+        /// The channel's name.
+        column: String,
+        /// The readings that it has had.
+        readings: u32,
+    },
 }
 
 /// The settings of a [`Monitor`](super::Monitor).
@@ -28,9 +36,9 @@ pub enum Error {
 pub struct Settings {
     /// The settings of each channel's detector, but for its false-alarm rate.
     pub config: Config,
-    /// The share of normal rows on which any channel may be in alarm.
+    /// A cap on the share of stationary rows on which any channel is in alarm.
     pub false_alarms: f64,
-    /// The number of bins for each view.
+    /// The number of bins in the sketch of the value.
     pub bins: usize,
     /// The conversion to readings. By default each channel chooses its own from what it has seen.
     pub units: Option<Units>,

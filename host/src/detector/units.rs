@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 /// room for readings 10^5 times as far out.
 const USUAL_COUNTS: f64 = 16_384.0;
 
+/// What is no glitch stays within this many counts, which leaves room for 128 times as much.
+const WIDEST_COUNTS: f64 = 16_777_216.0;
+
 /// The conversion `reading = round((value - offset) * scale)`, which saturates.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Units {
@@ -19,6 +22,19 @@ pub struct Units {
 impl Units {
     /// A log of the device's own readings.
     pub const COUNTS: Self = Self { offset: 0.0, scale: 1.0 };
+
+    /// A far value that has come this often is no glitch, but a part of the signal.
+    pub(super) const NO_GLITCH: usize = 5;
+
+    /// Whether a value leaves room for 32 times as much. A missing one does.
+    pub(super) fn has_room_for(self, value: f64) -> bool {
+        value.is_nan() || ((value - self.offset) * self.scale).abs() <= 4.0 * WIDEST_COUNTS
+    }
+
+    /// Whether the scales are more than eight times apart, or the offsets a large part of the range.
+    pub(super) fn differ_much_from(self, other: Self) -> bool {
+        !(0.125..=8.0).contains(&(self.scale / other.scale)) || !other.has_room_for(self.offset)
+    }
 
     /// The reading for a value.
     #[inline]
@@ -35,6 +51,7 @@ impl Units {
 
     /// Units that suit these values, each with the number of times that it came in a row. They
     /// follow the median and the 90th percentile of the deviations, so a glitch moves neither.
+    /// The scale is lowered if that makes room for rare peaks, such as a sleeping radio's bursts.
     pub(super) fn choose(runs: &[(f64, u32)]) -> Self {
         let finite = runs.iter().filter(|(value, _)| value.is_finite());
         let sorted = finite.sorted_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
@@ -53,10 +70,14 @@ impl Units {
         };
         // Among a few deviations, the high ones may all be glitches.
         let usual = deviations[if last < 32 { last / 4 } else { last * 9 / 10 }];
-        let scale = (USUAL_COUNTS / usual).min(f64::MAX);
+        // Making room for a peak that is further out would leave the usual less than one count.
+        let peaks = deviations.iter().rev().filter(|&&peak| peak / WIDEST_COUNTS <= usual);
+        let peak = peaks.copied().nth(Self::NO_GLITCH - 1).unwrap_or(usual);
+        let scale = (USUAL_COUNTS / usual).min(WIDEST_COUNTS / peak).min(f64::MAX);
         // A log of counts gets a conversion that a device can do in integers.
-        let are_counts =
-            usual < 256.0 * USUAL_COUNTS && sorted.iter().all(|(value, _)| value.fract() == 0.0);
+        let are_counts = usual < 256.0 * USUAL_COUNTS
+            && peak < WIDEST_COUNTS
+            && sorted.iter().all(|(value, _)| value.fract() == 0.0);
         Self { offset, scale: if are_counts { scale.round().max(1.0) } else { scale } }
     }
 }

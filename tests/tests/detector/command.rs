@@ -34,12 +34,16 @@ fn scores_have_a_line_for_every_row() {
     (signal[5], signal[1200], signal[1300]) = (f64::NAN, f64::NAN, 9.0);
     let input = csv("level", &signal).replacen("NaN", "ERR", 1);
     let done = learnlet().args(["watch", "-", "--scores"]).write_stdin(input).assert().success();
-    let lines = (1..).zip(with_defaults(&signal)).map(|(row, judged)| {
-        format!("{row},{},{},{}\n", judged.score, u8::from(judged.alarm), u8::from(judged.raised))
+    let text = String::from_utf8_lossy(&done.get_output().stdout);
+    let (header, lines) = text.split_once('\n').unwrap();
+    let numbers = |line: &str| line.split(',').map(|cell| cell.parse().unwrap()).collect();
+    let printed: Vec<Vec<f32>> = lines.lines().map(numbers).collect();
+    let expected = (1..).zip(with_defaults(&signal)).map(|(row, judged)| {
+        vec![row as f32, judged.score, judged.alarm.into(), judged.raised.into()]
     });
-    let expected = format!("row,score,alarm,raised\n{}", lines.collect::<String>());
-    assert_eq!(String::from_utf8_lossy(&done.get_output().stdout), expected);
-    assert!(expected.contains("\n1301,0.") && expected.contains("\n1201,0,0,0\n"));
+    assert_eq!((header, &printed), ("row,score,alarm,raised", &expected.collect()));
+    assert_eq!((&printed[999][1..], &printed[1300][2..]), (&[0.0; 3][..], &[1.0; 2][..]));
+    assert!(printed[1000..1300].iter().all(|row| 0.0 < row[1] && row[1] < printed[1300][1]));
     assert!(String::from_utf8_lossy(&done.get_output().stderr).contains("2 in level"));
 }
 
@@ -62,14 +66,51 @@ fn a_live_pipe_is_answered_before_it_ends() {
 }
 
 #[test]
-fn the_summary_says_what_training_vouches_for() {
-    let input = csv("level", &Signal::Normal.draw(30_000, 2));
-    let run = |train: &str| {
-        json(learnlet().args(["watch", "-", "--train", train]).write_stdin(input.clone()))
+fn the_summary_says_what_training_showed_and_what_still_waits() {
+    let rows = Signal::Normal.draw(3000, 2).into_iter().zip(0..);
+    let rows = rows.map(|(value, row)| format!("{value},{}\n", 3 * row + row % 2));
+    let input = format!("level,total\n{}", rows.collect::<String>());
+    let watch = |train: &str| {
+        let mut command = learnlet();
+        command.args(["watch", "-", "--train", train]).write_stdin(input.clone());
+        command
     };
-    assert!(run("400")["false_alarms_at_most"].as_f64() > Some(0.01));
-    assert!(run("25000")["false_alarms_at_most"].as_f64() < Some(0.001));
-    assert_eq!(run("40000")["columns"][0]["untrained"], 10_000);
+    let report = json(&mut watch("2000"));
+    assert_eq!(report["held_out"], serde_json::json!({"rows": 1000, "alarms": 0}));
+    let intervals =
+        |column: usize| report["columns"][column]["views"][0]["region"].as_array().unwrap().len();
+    assert_eq!((intervals(0), intervals(1)), (1, 0));
+    let text = String::from_utf8(watch("2000").output().unwrap().stdout).unwrap();
+    assert!(
+        text.contains("in total, the value among them") && !text.contains("confidence"),
+        "{text}"
+    );
+    assert_eq!(json(&mut watch("4000"))["columns"][0]["untrained"], 1000);
+}
+
+#[test]
+fn clipping_is_reported() {
+    let mut signal = Signal::Normal.draw(2000, 3);
+    (signal[1500], signal[1600]) = (1e30, -1e12);
+    let report = json(learnlet().args(["watch", "-"]).write_stdin(csv("level", &signal)));
+    assert_eq!(report["columns"][0]["clipped"], 2);
+}
+
+#[test]
+fn a_lasting_fault_is_accepted_only_when_asked() {
+    let mut signal = Signal::Normal.draw(6000, 4);
+    signal[2000..].iter_mut().for_each(|value| *value += 10.0);
+    let run = |options: &[&str]| {
+        let report =
+            json(learnlet().args(["watch", "-"]).args(options).write_stdin(csv("level", &signal)));
+        (
+            report["raised"].clone(),
+            report["rows_in_alarm"].clone(),
+            report["columns"][0]["in_alarm"].clone(),
+        )
+    };
+    assert_eq!(run(&[]), (1.into(), 4000.into(), true.into()));
+    assert_eq!(run(&["--accept-after", "500"]), (1.into(), 499.into(), false.into()));
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The core's detector: its settings, its controls, and its limits.
 
 use learnlet::generator;
-use learnlet_core::density::detector::{BorrowedDetector, Learning, Shape, SmallDetector};
-use learnlet_core::density::{Config, Detector, Verdict, Views};
+use learnlet_core::detector::{
+    BorrowedDetector, CompactDetector, Config, Detector, Learning, MAX_VIEWS, Shape, SmallDetector,
+    Verdict, Views,
+};
 use learnlet_tests::signals::{Signal, noise};
 use rand::RngExt;
 
@@ -35,9 +37,11 @@ fn a_detector_can_be_a_static() {
 
 #[test]
 fn built_in_and_borrowed_memory_agree_bit_for_bit() {
-    for views in [Views::all(), Views::VALUE, Views::RMS | Views::RESIDUAL] {
+    for views in
+        [Views::all(), Views::VALUE, Views::RMS | Views::RESIDUAL, Views::BAND, Views::LEVEL]
+    {
         let config = Config { views, ..Config::DEFAULT };
-        let room = Shape::new(6, 16).unwrap();
+        let room = Shape::new(MAX_VIEWS, 16).unwrap();
         let (mut built_in, mut memory) = (<Detector>::new(config), vec![0; room.words()]);
         BorrowedDetector::create(&mut memory, config, room).unwrap();
         for reading in readings(Signal::HeavyTailed, 6000, 2) {
@@ -59,19 +63,73 @@ fn the_small_detector_sees_spikes_and_gaps() {
 }
 
 #[test]
-fn a_new_level_is_learned_unless_frozen_or_paused() {
+fn the_compact_detector_sees_a_small_step_and_a_stuck_sensor() {
+    let (mut detector, signal) =
+        (CompactDetector::new(Config::DEFAULT), readings(Signal::Normal, 5100, 3));
+    assert!(signal[..5000].iter().all(|&reading| !detector.push(reading).is_alarm()));
+    let mut stuck = detector.clone();
+    assert!(
+        signal[5000..]
+            .iter()
+            .any(|reading| detector.push(reading + 100).reasons.contains(Views::MEAN))
+    );
+    assert!((0..20).any(|_| stuck.push(2000).reasons.contains(Views::STUCK)));
+    assert!(size_of::<CompactDetector>() <= 1024);
+}
+
+#[test]
+fn a_new_level_is_learned_only_when_it_is_accepted() {
     let shifted: Vec<_> =
         readings(Signal::Normal, 2000, 4).iter().map(|reading| reading + 1000).collect();
-    let after = |prepare: fn(&mut BorrowedDetector)| {
-        let mut detector = trained(Config::DEFAULT);
-        prepare(&mut detector.control());
-        push_all(&mut detector, &shifted);
-        accepts(&detector, 3000)
+    for learning in [Learning::ON, Learning::FROZEN] {
+        let mut detector = trained(Config { learning, ..Config::DEFAULT });
+        assert!(push_all(&mut detector, &shifted).iter().all(|verdict| verdict.is_alarm()));
+        assert!(!accepts(&detector, 3000) && detector.accept().cleared);
+
+        assert!(push_all(&mut detector, &shifted[..300]).iter().all(|verdict| !verdict.is_alarm()));
+        assert!(detector.clone().push(9000).raised, "a gross fault alarms while it trains again");
+        assert!(push_all(&mut detector, &shifted[300..]).iter().all(|verdict| !verdict.is_alarm()));
+        assert!(accepts(&detector, 3000) && accepts(&detector, 2000) && !accepts(&detector, 2500));
+    }
+}
+
+#[test]
+fn regions_stand_still_while_frozen_or_paused() {
+    let regions = |detector: &Detector| -> Vec<_> {
+        detector.snapshot().views().map(|learned| learned.region.intervals().to_vec()).collect()
     };
-    assert!(after(|_| ()));
-    assert!(!after(|detector| detector.set_learning(Learning::FROZEN)));
-    assert!(!after(|detector| detector.pause()));
-    assert!(after(|detector| (detector.pause(), detector.resume()).1));
+    let has_changed = |prepare: fn(&mut BorrowedDetector)| {
+        let mut detector = trained(Config::DEFAULT);
+        detector.control().catch_up();
+        let before = regions(&detector);
+        prepare(&mut detector.control());
+        push_all(&mut detector, &readings(Signal::Normal, 2000, 4));
+        regions(&detector) != before
+    };
+    assert!(!has_changed(|detector| detector.set_learning(Learning::FROZEN)));
+    assert!(!has_changed(|detector| detector.pause()));
+    assert!(has_changed(|detector| (detector.pause(), detector.resume()).1));
+}
+
+/// Keeping score takes every sample the long way, which the routine way must only cut short.
+#[test]
+fn keeping_score_changes_nothing_else() {
+    for (signal, learning) in Signal::ALL
+        .into_iter()
+        .zip([Learning::ON, Learning::ON, Learning::FROZEN].into_iter().cycle())
+    {
+        let mut plain: Detector = Detector::new(Config { learning, ..Config::DEFAULT });
+        let mut scoring = plain.clone();
+        scoring.control().keep_score(true);
+        for (row, reading) in readings(signal, 20_000, 12).into_iter().enumerate() {
+            let reading = reading + if row % 5000 > 4800 { 400 } else { 0 };
+            assert_eq!(
+                Verdict { score: 0, ..scoring.push(reading) },
+                plain.push(reading),
+                "{signal:?}, {row}"
+            );
+        }
+    }
 }
 
 #[test]
@@ -147,7 +205,9 @@ fn vibration_at_ten_kilohertz_is_quiet_until_a_bearing_wears() {
         detector.push((150.0 * (f64::from(row) * 0.0314).sin() + roughness * noise(rng)) as i32)
     };
     assert!((0..1_000_000).filter(|&row| push(row).is_alarm()).count() < 400);
-    assert!((1_000_000..1_002_000).any(|row| push(row).reasons.contains(Views::RMS)));
+    assert!(
+        (1_000_000..1_002_000).any(|row| push(row).reasons.intersects(Views::RMS | Views::NOISE))
+    );
 }
 
 #[test]
@@ -163,20 +223,23 @@ fn the_whole_range_of_readings_is_usable() {
 fn no_setting_reading_or_memory_makes_it_panic() {
     let rng = &mut generator(11);
     for case in 0..300 {
-        let room = Shape::new(rng.random_range(1..=6), rng.random_range(4..=40)).unwrap();
+        let room = Shape::new(rng.random_range(1..=MAX_VIEWS), rng.random_range(4..=40)).unwrap();
         let mut word = || rng.random::<u32>() >> rng.random_range(0..32);
-        let mut config: Config = bytemuck::cast([(); 5].map(|()| word()));
+        let mut config: Config = bytemuck::cast([(); 7].map(|()| word()));
         (config.training, config.decimation) = (config.training % 500, config.decimation % 3);
         let mut memory = vec![0; room.words()];
         BorrowedDetector::create(&mut memory, config, room).unwrap();
         for row in 0..1500 {
             // Half the detectors meet a stray write now and then, though not to their shape.
             if case % 2 == 1 && row % 10 == 0 {
-                let place = 1 + word() as usize % (memory.len() - 1);
+                let place = 2 + word() as usize % (memory.len() - 2);
                 memory[place] = if row % 20 == 0 { word() } else { !word() };
             }
             let reading = if row % 3 == 0 { word() } else { !word() }.cast_signed();
-            let verdict = BorrowedDetector::open(&mut memory).unwrap().push(reading);
+            let mut detector = BorrowedDetector::open(&mut memory).unwrap();
+            detector.keep_score(case % 4 < 2);
+            let verdict =
+                if row % 400 < 30 { detector.push_missing() } else { detector.push(reading) };
             assert!(verdict.is_alarm() || !verdict.raised);
         }
     }

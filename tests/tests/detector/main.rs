@@ -3,6 +3,9 @@
 mod command;
 mod control;
 mod defaults;
+mod episodes;
+mod group;
+mod migration;
 mod promise;
 mod saved;
 

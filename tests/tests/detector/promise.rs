@@ -3,7 +3,7 @@
 use learnlet::detector::Monitor;
 use learnlet_tests::signals::{Fault, Signal, delay, false_alarm_rate, judge, settings};
 
-/// The promise has 95% confidence, so a few trainings may miss it.
+/// The cap is no theorem, so one training in twenty may miss it.
 fn assert_promise(training: usize, rate: f64, columns: u64, seeds: u64) {
     for freeze in [false, true] {
         let settings = settings(training, rate, freeze);
@@ -34,24 +34,25 @@ fn the_rate_is_shared_between_eight_columns() {
 }
 
 #[test]
-fn the_rate_that_short_training_vouches_for_holds() {
-    use Signal::*;
-    let mut misses = 0;
-    for (signal, seed) in [Normal, Bimodal, HeavyTailed, Skewed, Counts]
-        .into_iter()
-        .flat_map(|s| (0..20).map(move |seed| (s, seed)))
-    {
-        let mut monitor = Monitor::new(["signal"], &settings(1000, 0.0001, true)).unwrap();
-        let alarms = signal
-            .draw(11_000, seed)
-            .into_iter()
-            .filter(|&value| monitor.push(&[value]).alarm)
-            .count();
-        let vouched = monitor.held_out().rate_at_most();
-        assert!((0.0001..0.05).contains(&vouched), "{signal:?}: {vouched}");
-        misses += usize::from(alarms as f64 / 10_000.0 > vouched);
+fn false_alarms_die_away() {
+    for signal in Signal::ALL {
+        let mut raised = [0, 1, 2].map(|seed| {
+            let mut monitor = Monitor::new(["signal"], &Default::default()).unwrap();
+            monitor.keep_score(false);
+            signal
+                .draw(300_000, seed)
+                .into_iter()
+                .filter(|&value| monitor.push(&[value]).raised)
+                .count()
+        });
+        raised.sort_unstable();
+        let most = match signal {
+            Signal::Cauchy => 20,
+            Signal::HeavyTailed | Signal::Skewed => 10,
+            _ => 3,
+        };
+        assert!(raised[1] <= most, "{signal:?}: {raised:?}");
     }
-    assert!(misses <= 5, "{misses} of 100");
 }
 
 #[test]

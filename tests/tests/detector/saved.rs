@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use learnlet::detector::Monitor;
 use learnlet::formats::detector::{from_model, to_model};
 use learnlet::formats::model::ModelFile;
+use learnlet_core::detector::{Detector, Saved};
 use learnlet_tests::signals::Signal;
 use learnlet_tests::{json, learnlet};
 
@@ -82,6 +83,96 @@ fn check_accepts_the_normal_and_gives_a_reason_for_the_rest() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn check_keeps_to_the_limits_that_show_prints() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("level.model");
+    let log = csv("level", &Signal::Normal.draw(3000, 6));
+    learnlet()
+        .args(["watch", "-", "--views", "value", "--save"])
+        .arg(&model)
+        .write_stdin(log)
+        .assert()
+        .success();
+    let shown = json(learnlet().arg("show").arg(&model));
+    let [low, high] =
+        [0, 1].map(|end| shown["columns"][0]["views"][0]["region"][0][end].as_f64().unwrap());
+    for (value, rejected) in
+        [(low - 0.02, 200), (low + 0.02, 0), (high - 0.02, 0), (high + 0.02, 200)]
+    {
+        let done = learnlet()
+            .arg("check")
+            .arg(&model)
+            .arg("-")
+            .write_stdin(csv("level", &[value; 200]))
+            .output();
+        assert!(
+            done.unwrap().stdout.ends_with(format!("{rejected} of 200 rejected\n").as_bytes()),
+            "{value}"
+        );
+    }
+}
+
+#[test]
+fn a_dead_or_untrained_channel_does_not_pass() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("pair.model");
+    let log = |rows, cell: fn(f64) -> String| {
+        let rows = Signal::Normal.draw(rows, 7).into_iter().enumerate();
+        let rows = rows.map(|(row, value)| {
+            format!("{value},{}\n", if row < 5 { "1".into() } else { cell(value) })
+        });
+        format!("a,b\n{}", rows.collect::<String>())
+    };
+    let (alive, dead) = (|value: f64| (value * 1e6).sin().to_string(), |_| "NaN".into());
+    let train = |log: String| {
+        learnlet().args(["watch", "-", "--save"]).arg(&model).write_stdin(log).assert().success()
+    };
+    let stderr = |verb: &str, last: &str, code: i32| {
+        let done = learnlet()
+            .arg(verb)
+            .arg(&model)
+            .arg(last)
+            .write_stdin(log(100, dead))
+            .assert()
+            .code(code);
+        String::from_utf8(done.get_output().stderr.clone()).unwrap()
+    };
+    train(log(2000, alive));
+    stderr("check", "-", 1);
+    train(log(600, alive));
+    assert!(stderr("check", "-", 1).contains("600 of its 1000"));
+    assert!(stderr("export", "--format=c", 0).contains("600 of its 1000"));
+    train(log(2000, dead));
+    assert!(stderr("check", "-", 2).contains("\"b\" is not trained"));
+    assert!(stderr("export", "--format=c", 2).contains("\"b\" is not trained"));
+}
+
+#[test]
+fn each_damaged_word_is_refused_or_harmless() {
+    let mut detector: Detector = Detector::new(Default::default());
+    Signal::Bimodal
+        .draw(3000, 8)
+        .iter()
+        .for_each(|value| _ = detector.push((value * 100.0) as i32));
+    let sound: Vec<_> = detector.snapshot().words().collect();
+    let mut refused = 0;
+    for (place, damage) in (0..sound.len()).flat_map(|place| [(place, 1 << 31), (place, u32::MAX)])
+    {
+        let mut words = sound.clone();
+        words[place] ^= damage;
+        match Saved::from_words(&words) {
+            Ok((saved, _)) => {
+                detector.restore(&saved).unwrap();
+                (0..100).for_each(|row| _ = detector.push(row * row));
+            }
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(refused > sound.len() / 4, "{refused}");
+    assert!((0..sound.len()).all(|length| Saved::from_words(&sound[..length]).is_err()));
 }
 
 #[test]

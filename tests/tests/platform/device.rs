@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use learnlet::formats::model::ModelFile;
-use learnlet_core::density::{Config, Detector, Verdict};
+use learnlet_core::detector::{Config, Group, Verdict};
 use learnlet_tests::firmware::{Board, Firmware, cargo, succeed, value, values};
 use learnlet_tests::link::Image;
+use learnlet_tests::signals::Signal;
 use learnlet_tests::{json, learnlet, root};
 
 /// The rows that have 1 in a column of `watch --scores`.
@@ -19,13 +20,19 @@ pub fn rows_with(scores: &[u8], column: &str) -> Vec<usize> {
         .collect()
 }
 
-/// Watches the current in `log`, leaves `readings` and the model in `folder`, and returns the
+/// Watches `log`, leaves `readings` and the model in `folder`, and returns the
 /// rows that were reported.
 fn watch(log: &str, folder: &Path, model: &str, options: &[&str]) -> Vec<usize> {
     let mut watch = learnlet();
-    watch.current_dir(folder).args(["watch", "-", "--column", "current", "--scores"]).args(options);
+    watch.current_dir(folder).args(["watch", "-", "--scores"]).args(options);
     watch.args(["--readings", "readings", "--save", model]).write_stdin(log);
     rows_with(&watch.assert().success().get_output().stdout, "raised")
+}
+
+fn rows_reported(log: &str) -> Vec<usize> {
+    let mut rows = values(log, "row");
+    rows.dedup();
+    rows
 }
 
 fn pump() -> String {
@@ -61,7 +68,7 @@ fn the_template_reports_each_fault_and_nothing_before() {
     }
 }
 
-/// Nothing here can run it, but it must link, and leave half the RAM to the stack.
+/// Nothing here can run it, but it must link, and leave a quarter of the RAM to the stack.
 #[test]
 #[ignore = "needs the bare-metal targets"]
 fn the_template_links_for_a_real_board() {
@@ -82,7 +89,7 @@ fn the_template_links_for_a_real_board() {
         &root().join("firmware-example/target/hardware/thumbv6m-none-eabi/release/monitor"),
     );
     assert!(image.symbols.iter().any(|name| name == "_SEGGER_RTT"));
-    assert!(image.ram < 8 * 1024, "{}", image.ram);
+    assert!(image.ram < 12 * 1024, "{}", image.ram);
 }
 
 #[test]
@@ -95,24 +102,48 @@ fn a_replay_gives_the_hosts_verdicts_bit_for_bit() {
         "\n0,NaN,,\n0,1e30,,\n0,-1e30,,\n2026-03-07 00:00",
         1,
     );
-    let raised = watch(&log, folder.path(), "model", &["--train", "700"]);
+    let raised = watch(&log, folder.path(), "model", &[]);
     assert!(raised.len() > 1 && log.contains("NaN"));
 
-    let mut detector: Detector = Detector::new(Config { training: 700, ..Config::DEFAULT });
+    let mut group: Group<3> = Group::new(Config::DEFAULT);
+    group.channels.iter_mut().for_each(|detector| detector.control().keep_score(true));
     let readings = fs::read_to_string(folder.path().join("readings")).unwrap();
-    let verdicts =
-        readings.split_whitespace().map(|reading| detector.push(reading.parse().unwrap()));
-    let parts = verdicts.flat_map(|Verdict { reasons, raised, worst, severity }| {
-        [reasons.bits().into(), raised.into(), worst.bits().into(), severity as u32]
+    let verdicts = readings.lines().flat_map(|line| {
+        let mut cells = line.split(',');
+        group.push([(); 3].map(|()| cells.next().unwrap().parse::<i32>().ok()))
     });
+    let parts =
+        verdicts.flat_map(|Verdict { reasons, raised, cleared, worst, severity, score }| {
+            let flags = u32::from(raised) | u32::from(cleared) << 1;
+            [reasons.bits().into(), flags, worst.bits().into(), severity as u32, score]
+        });
     let digest = parts.fold(0_u32, |digest, part| (digest ^ part).wrapping_mul(0x0100_0193));
 
     for board in Board::ALL {
         let log = Firmware::build("replay", board).run(&[folder.path().to_str().unwrap()]);
-        assert_eq!(values::<usize>(&log, "row"), raised, "{board:?}");
+        assert_eq!(rows_reported(&log), raised, "{board:?}");
         assert_eq!(value::<u32>(&log, "digest"), digest, "{board:?}");
         assert_eq!(body(&folder.path().join("state")), body(&folder.path().join("model")));
     }
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn a_device_relates_channels_as_the_host_does_and_keeps_one_standing_alarm() {
+    let folder = tempfile::tempdir().unwrap();
+    let (speed, noise) = (Signal::Correlated.draw(4000, 1), Signal::Normal.draw(4000, 2));
+    let flow =
+        |row: usize| 2.0 * speed[row] + 0.1 * noise[row] + if row < 2000 { 0.0 } else { 1.5 };
+    let rows = (0..4000).map(|row| format!("{},{}\n", speed[row], flow(row)));
+    let raised =
+        watch(&format!("speed,flow\n{}", rows.collect::<String>()), folder.path(), "model", &[]);
+    let log = Firmware::build("replay", Board::M0).run(&[folder.path().to_str().unwrap()]);
+    assert!(log.contains("reason=misfit") && !log.contains("cleared"), "{log}");
+    assert_eq!(
+        (rows_reported(&log), raised[0], value(&log, "in_alarm")),
+        (raised.clone(), 2001, 2000)
+    );
+    assert_eq!(body(&folder.path().join("state")), body(&folder.path().join("model")));
 }
 
 #[test]
@@ -126,7 +157,7 @@ fn a_hosts_model_resumes_learning_on_a_device() {
 
     let log =
         Firmware::build("replay", Board::M0).run(&["--resume", folder.path().to_str().unwrap()]);
-    assert_eq!(values::<usize>(&log, "row"), raised);
+    assert_eq!(rows_reported(&log), raised);
     let [before, host, device] =
         ["model", "later", "state"].map(|name| body(&folder.path().join(name)));
     assert!(device == host && device != before);

@@ -13,7 +13,7 @@ use learnlet_core::automata::weighted::{Representation, Stored};
 use learnlet_core::automata::{Symbol, acceptor::Acceptor, transducer};
 use learnlet_core::boolean::Rules;
 use learnlet_core::density::Region;
-use learnlet_core::density::detector::{BorrowedDetector, Snapshot};
+use learnlet_core::detector::{Detector, Saved, push_row};
 use learnlet_core::model::{Kind, Model};
 use learnlet_tests::c::{archive, for_host};
 use learnlet_tests::firmware::{Board, succeed, value};
@@ -179,20 +179,20 @@ impl Case {
 }
 
 fn judge(model: &Model, rows: &[Vec<u32>]) -> Vec<bool> {
-    let mut memories: Vec<Vec<u32>> = Vec::new();
-    for saved in Snapshot::from_model(model).into_iter().flatten() {
-        saved.write(memories.push_mut(vec![0; saved.shape().words()])).unwrap();
+    let mut detectors: Vec<Detector> = Vec::new();
+    for saved in Saved::from_model(model).into_iter().flatten() {
+        detectors.push_mut(Detector::default()).restore(&saved).unwrap();
     }
     let accepts = |row: &Vec<u32>| {
         let word: Vec<_> = row.iter().map(|&number| Symbol(number as u16)).collect();
         match model.kind {
             Kind::Detector => {
-                let detectors =
-                    memories.iter_mut().map(|memory| BorrowedDetector::open(memory).unwrap());
-                let verdicts = detectors
-                    .zip(row)
-                    .map(|(mut detector, &reading)| detector.push(reading as i32));
-                verdicts.filter(|verdict| verdict.is_alarm()).count() == 0
+                let mut is_normal = true;
+                let reading = |channel: usize| Some(row[channel] as i32);
+                push_row(&mut detectors, &mut [], reading, |_, verdict| {
+                    is_normal &= !verdict.is_alarm()
+                });
+                is_normal
             }
             Kind::Levels => Region::from_model(model).unwrap().contains(row[0] as i32),
             Kind::Rules => Rules::from_model(model).unwrap().accepts(row),

@@ -5,7 +5,7 @@ use std::fs;
 use crc::{CRC_32_ISO_HDLC, Crc};
 use embassy_futures::block_on;
 use embedded_storage::nor_flash::{self, ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
-use learnlet_core::density::detector::Snapshot;
+use learnlet_core::detector::{Config, Detector, Group, SmallDetector, Snapshot};
 use learnlet_core::flash::{Blocking, Error, Store, recover};
 use learnlet_core::model::{self, Kind, Model};
 use learnlet_tests::{json, learnlet, root};
@@ -164,6 +164,32 @@ fn the_first_releases_flash_opens_on_a_host_and_on_a_device() {
     let words = Mock::<4, 1024>::new(fs::read(root().join(FIXTURE)).unwrap()).load().unwrap();
     let channels = Snapshot::from_model(&Model::from_words(&words).unwrap()).unwrap();
     assert_eq!(channels.map(|channel| channel.readings()).collect::<Vec<_>>(), [4480; 3]);
+}
+
+#[test]
+fn detectors_are_loaded_and_saved_over_the_first_releases_flash_with_no_buffer() {
+    let mut flash = Mock::<4, 1024>::new(fs::read(root().join(FIXTURE)).unwrap());
+    let mut small = [(); 3].map(|()| SmallDetector::default());
+    assert_eq!(
+        block_on(flash.boot().load_detectors(&mut small)),
+        Err(Error::Model(model::Error::NoRoom))
+    );
+    assert!(small.iter().all(|detector| detector.snapshot().readings() == 0));
+
+    let mut group: Group<3> = Group::new(Config::DEFAULT);
+    assert_eq!(block_on(flash.boot().load_detectors(&mut group.channels)), Ok(true));
+    let words = |detectors: &[Detector]| {
+        detectors.iter().flat_map(|it| it.snapshot().words()).collect::<Vec<_>>()
+    };
+    for save in 1..=10 {
+        group.push([40, 4200, save]);
+        block_on(flash.boot().save_detectors(&group.channels)).unwrap();
+        let mut loaded: [Detector; 3] = Default::default();
+        assert_eq!(block_on(flash.boot().load_detectors(&mut loaded)), Ok(true));
+        assert_eq!(loaded[2].snapshot().readings(), 4480 + save as u32);
+        assert_eq!(words(&loaded), words(&group.channels));
+        assert_eq!(Model::from_words(&flash.load().unwrap()).unwrap().body, words(&loaded));
+    }
 }
 
 #[test]

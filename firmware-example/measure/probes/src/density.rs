@@ -2,10 +2,10 @@
 
 use core::hint::black_box;
 
-use learnlet_core::density::detector::{
-    BorrowedDetector, Learning, Shape, SmallDetector, Snapshot,
+use learnlet_core::density::{Bin, Interval, Region, Sketch};
+use learnlet_core::detector::{
+    self, BorrowedDetector, Config, Detector, Group, Learning, Loader, Saved, Shape, SmallDetector, Views,
 };
-use learnlet_core::density::{Bin, Config, Detector, Interval, Region, Sketch, Views};
 use learnlet_core::model::Model;
 
 probes! {
@@ -15,6 +15,21 @@ probes! {
 
     fn detector_push(detector: &mut Detector, reading: i32) {
         detector.push(reading)
+    }
+
+    fn small_push(detector: &mut SmallDetector, reading: i32) {
+        detector.push(reading)
+    }
+
+    fn group_push(group: &mut Group<3>, row: &[Option<i32>; 3]) {
+        group.push(*row)
+    }
+
+    fn detector_in_pieces(detectors: &mut [Detector], body: &[u32]) {
+        detector::model_words(detectors.iter().map(Detector::snapshot)).for_each(|word| _ = black_box(word));
+        let mut loader = Loader::new(detectors);
+        body.iter().try_for_each(|&word| black_box(&mut loader).push(word)).ok()?;
+        loader.finish()
     }
 
     fn small_detector(detector: &mut SmallDetector, config: Config, reading: i32) {
@@ -27,6 +42,10 @@ probes! {
         black_box(detector.control()).resume();
         black_box(detector.control()).set_learning(learning);
         black_box(detector.control()).finish_training();
+        black_box(detector.control()).push_missing();
+        black_box(detector.control()).accept();
+        black_box(detector.control()).catch_up();
+        black_box(detector.control()).forget();
         black_box(detector.control()).restart()
     }
 
@@ -38,7 +57,7 @@ probes! {
 
     fn detector_save_and_load(detector: &mut Detector, model: &Model, buffer: &mut [u32]) {
         detector.snapshot().write(buffer).ok()?;
-        detector.restore(&Snapshot::from_model(model).ok()?.last()?)
+        detector.restore(&Saved::from_model(model).ok()?.last()?)
     }
 
     fn borrowed_detector(memory: &mut [u32], config: Config, views: usize, bins: usize) {

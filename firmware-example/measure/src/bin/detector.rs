@@ -1,4 +1,4 @@
-//! What `push` costs with the default detector and the small one, training included.
+//! What `push` costs with each preset of the detector, training included.
 //!
 //! The readings are the simulated pump's three channels, faults and all, or the first column of a
 //! file that `learnlet watch --readings` wrote.
@@ -8,8 +8,8 @@
 
 use core::hint::black_box;
 
-use learnlet_core::density::detector::SmallDetector;
-use learnlet_core::density::{Config, Detector, Interval, Region, Verdict};
+use learnlet_core::density::{Interval, Region};
+use learnlet_core::detector::{Config, Detector, MAX_VIEWS};
 use learnlet_firmware::host::{self, Lines};
 use learnlet_firmware::measure::{self, Costs};
 use learnlet_firmware::sensor::{Sensor, SimulatedPump};
@@ -20,13 +20,13 @@ fn main() {
     host::with_argument(|path| {
         if path.is_empty() {
             for (channel, name) in SimulatedPump::CHANNELS.into_iter().enumerate() {
-                measure_both(name, || {
+                measure_all(name, || {
                     let mut pump = SimulatedPump::new();
                     (0..SimulatedPump::ROWS).map(move |_| pump.sample()[channel])
                 });
             }
         } else {
-            measure_both("file", || {
+            measure_all("file", || {
                 let mut lines = Lines::open(path);
                 core::iter::from_fn(move || Some(lines.read()?.split(',').next()?.parse().ok()))
                     .flatten()
@@ -36,31 +36,30 @@ fn main() {
     measure_region();
 }
 
-fn measure_both<I: Iterator<Item = i32>>(signal: &str, readings: impl Fn() -> I) {
-    measure(("default", signal), <Detector>::new(Config::DEFAULT), Detector::push, readings());
-    measure(("small", signal), SmallDetector::new(Config::DEFAULT), Detector::push, readings());
+fn measure_all<I: Iterator<Item = i32>>(signal: &str, readings: impl Fn() -> I) {
+    measure::<MAX_VIEWS, 16, 1, I>(("default", signal), &readings);
+    measure::<9, 12, 1, I>(("compact", signal), &readings);
+    measure::<1, 5, 0, I>(("small", signal), &readings);
 }
 
 #[inline(never)]
-fn measure<D: Clone>(
+fn measure<const VIEWS: usize, const BINS: usize, const FILTERS: usize, I: Iterator<Item = i32>>(
     (name, signal): (&str, &str),
-    mut detector: D,
-    push: impl Fn(&mut D, i32) -> Verdict,
-    mut readings: impl Iterator<Item = i32>,
+    readings: &impl Fn() -> I,
 ) {
-    let (mut costs, mut stack, mut twin) = (Costs::default(), 0, detector.clone());
-    loop {
+    let mut detector = const { Detector::<VIEWS, BINS, FILTERS>::new(Config::DEFAULT) };
+    let (mut costs, mut stack) = (Costs::default(), 0);
+    for reading in readings() {
+        costs.record(|| _ = black_box(detector.push(reading)));
+    }
+    detector.control().forget();
+    let mut readings = readings().peekable();
+    while readings.peek().is_some() {
         let batch: heapless::Vec<i32, 128> = readings.by_ref().take(128).collect();
-        if batch.is_empty() {
-            break;
-        }
-        for &reading in &batch {
-            costs.record(|| _ = black_box(push(&mut detector, reading)));
-        }
-        let push_all = || batch.iter().for_each(|&reading| _ = black_box(push(&mut twin, reading)));
+        let push_all = || batch.iter().for_each(|&reading| _ = black_box(detector.push(reading)));
         stack = stack.max(measure::stack(push_all).1);
     }
-    let (mean, worst, ram) = (costs.mean(), costs.worst(), size_of::<D>());
+    let (mean, worst, ram) = (costs.mean(), costs.worst(), size_of_val(&detector));
     defmt::info!(
         "{=str} {=str}: mean={} worst={} stack={} ram={}",
         name,

@@ -12,24 +12,24 @@ fn main() {}
 
 #[cfg(not(target_has_atomic = "32"))]
 fn main() {
-    use learnlet_core::density::Detector;
+    use learnlet_core::detector::{Config, Group};
     use learnlet_firmware::board::{self, Flash};
     use learnlet_firmware::sensor::SimulatedPump;
     use learnlet_firmware::{host, keep};
+    use static_cell::ConstStaticCell;
 
-    let mut detectors: [Detector; 3] = Default::default();
-    defmt::unwrap!(keep::restore(&mut detectors));
-    let readings = detectors[0].snapshot().readings();
+    static GROUP: ConstStaticCell<Group<3>> = ConstStaticCell::new(Group::new(Config::DEFAULT));
+    let group = GROUP.take();
+    defmt::unwrap!(keep::restore(&mut group.channels));
+    let readings = group.channels[0].snapshot().readings();
     defmt::info!("boot: readings={}", readings);
     if readings >= 4000 {
-        return host::with_argument(|path| host::write(path, Flash.contents()));
+        return host::with_argument(|path| host::Output::create(path).write(Flash.contents()));
     }
     let mut pump = SimulatedPump::new();
     for _ in 0..640 {
-        for (detector, reading) in detectors.iter_mut().zip(pump.sample_healthy()) {
-            detector.push(reading);
-        }
+        group.push(pump.sample_healthy());
     }
-    defmt::unwrap!(keep::save(&detectors));
+    defmt::unwrap!(keep::save(&group.channels));
     board::reset()
 }

@@ -8,7 +8,7 @@
 use core::hint::black_box;
 
 use defmt::unwrap;
-use learnlet_core::density::detector::{BorrowedDetector, Config, Shape};
+use learnlet_core::detector::{BorrowedDetector, Config, Shape};
 use learnlet_firmware::host;
 use learnlet_firmware::measure::{Costs, stack};
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use learnlet_core::density::Views;
+use learnlet_core::detector::Views;
 
 use crate::detector::{Channel, Monitor};
 use crate::formats::plot::{self, ALARM, Chart, GREY, Layer, color};

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::names::{identifiers, remark};
 use crate::automata::Alphabet;
-use crate::detector::{Monitor, Units};
+use crate::detector::{GROUP_CHANNELS, Monitor, Units};
 use crate::formats::boolean::NamedRules;
 use crate::formats::density::{Levels, Set};
 use crate::formats::model::ModelFile;
@@ -25,6 +25,9 @@ pub enum Error {
     /// The core cannot run it.
     #[error("a polygon or an ellipsoid runs on a host only; learn intervals of one column instead")]
     HostOnly,
+    /// A channel of a detector would pass every reading.
+    #[error(transparent)]
+    Detector(#[from] crate::detector::Error),
 }
 
 /// What a model takes on a 32-bit device, in bytes.
@@ -45,6 +48,7 @@ pub struct Export {
     pub(super) words: Vec<u32>,
     /// Lines of comment.
     pub(super) notes: Vec<String>,
+    cautions: Vec<String>,
     pub(super) groups: Vec<Group>,
     /// The conversion of each channel, for a model of readings.
     pub(super) units: Vec<Units>,
@@ -75,19 +79,25 @@ impl Export {
             return Self::as_saved(stored);
         }
         let mut monitor = detector::from_model(stored)?;
-        monitor.deploy();
-        Self::as_saved(&detector::to_model(&monitor))
+        let cautions = monitor.cautions().collect();
+        monitor.deploy()?;
+        Ok(Self { cautions, ..Self::as_saved(&detector::to_model(&monitor))? })
     }
 
     /// Validates a model. A detector goes on exactly where it stopped, learning if it was.
     pub fn as_saved(stored: &ModelFile) -> Result<Self, Error> {
+        let monitor =
+            (stored.kind == Kind::Detector).then(|| detector::from_model(stored)).transpose()?;
+        // A detector of an earlier version is exported in the present one.
+        let current = monitor.as_ref().map(detector::to_model);
+        let stored = current.as_ref().unwrap_or(stored);
         let (kind, model) = (stored.kind, Model { labels: &[], ..stored.as_model() });
         let mut words = vec![0; model::size_in_words(model.body.len(), 0)];
         model.write(&mut words)?;
-        let (notes, groups, units) = Default::default();
-        let mut export = Self { kind, words, notes, groups, units, ram_bytes: 0 };
+        let (notes, cautions, groups, units) = Default::default();
+        let mut export = Self { kind, words, notes, cautions, groups, units, ram_bytes: 0 };
         match kind {
-            Kind::Detector => export.add_detector(&detector::from_model(stored)?),
+            Kind::Detector => monitor.iter().for_each(|monitor| export.add_detector(monitor)),
             Kind::Levels => {
                 let Levels { columns, set, .. } = Levels::from_model(stored)?;
                 let (Set::Intervals(_, units), [name]) = (set.shape, &columns[..]) else {
@@ -123,11 +133,16 @@ impl Export {
         Ok(export)
     }
 
+    /// What its user should be told: a sentence for each channel whose training has not ended.
+    pub fn cautions(&self) -> &[String] {
+        &self.cautions
+    }
+
     /// What the model takes on a device.
     pub fn footprint(&self) -> Footprint {
         // The C library's handles and code, which its tests hold to these figures.
         let (handles, handle_words, code_bytes) = match self.kind {
-            Kind::Detector => (self.units.len(), 9, 8192),
+            Kind::Detector => (self.units.len(), 7, 20480),
             Kind::Levels => (1, 3, 1024),
             Kind::Rules => (1, 19, 4096),
             Kind::Acceptor => (1, 16, 5120),
@@ -144,9 +159,21 @@ impl Export {
         self.ram_bytes = shapes().map(|shape| 4 * shape.words()).sum();
         self.add_sizes([
             ("CHANNELS", channels.len(), "each has a detector of its own"),
-            ("VIEWS", shapes().map(|shape| shape.views()).max().unwrap_or(0), "of each detector"),
-            ("BINS", shapes().map(|shape| shape.bins()).max().unwrap_or(0), "of each view"),
+            (
+                "VIEWS",
+                shapes().map(|shape| shape.views()).max().unwrap_or(0),
+                "the room for views in each detector",
+            ),
+            (
+                "BINS",
+                shapes().map(|shape| shape.bins()).max().unwrap_or(0),
+                "of each detector's sketch",
+            ),
         ]);
+        self.cautions = monitor.cautions().collect();
+        if channels.iter().any(|channel| channel.snapshot().partners().next().is_some()) {
+            self.notes.push(format!("Its channels are related: push each row to them as a group, of at most {GROUP_CHANNELS}."));
+        }
         self.add_channels(
             channels.iter().map(|c| (c.label().name.as_str(), c.label().units)).collect(),
         );

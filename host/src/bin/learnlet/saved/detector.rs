@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use itertools::Itertools;
 use learnlet::detector::{Channel, Learning, Monitor, Normal, Quantity, Units};
 use learnlet::formats::detector::{self, Feed};
@@ -29,10 +29,13 @@ struct Column<'a> {
     #[serde(flatten)]
     units: Units,
     views: Vec<Normal>,
+    /// The columns that this one is predicted from.
+    partners: Vec<&'a str>,
 }
 
 impl<'a> Column<'a> {
-    fn new(channel: &'a Channel) -> Self {
+    fn new(monitor: &'a Monitor, place: usize) -> Self {
+        let channel = &monitor.channels()[place];
         let (label, detector) = (channel.label(), channel.snapshot());
         let state = match detector.config().learning {
             _ if detector.is_training() => "in training",
@@ -40,25 +43,25 @@ impl<'a> Column<'a> {
             _ => "frozen",
         };
         let (readings, views) = (detector.readings(), channel.normals());
-        Self { name: &label.name, readings, state, units: label.units, views }
+        let partners = monitor.partners(place).map(|partner| &*partner.label().name).collect();
+        Self { name: &label.name, readings, state, units: label.units, views, partners }
     }
 }
 
 impl Saved for Monitor {
     fn describe(&self) -> Result<Description> {
-        let columns = self.channels().iter().map(Column::new).collect();
+        let mut monitor = self.clone();
+        monitor.catch_up();
+        let columns =
+            (0..monitor.channels().len()).map(|place| Column::new(&monitor, place)).collect();
         Description::of(&Report { false_alarms: self.false_alarms(), columns })
     }
 
     fn check(&self, input: &Input, tally: &mut Tally) -> Result<()> {
         let mut monitor = self.clone();
-        monitor.deploy();
-        let has_learned =
-            |channel: &Channel| channel.normals().iter().any(|view| !view.region.is_empty());
-        ensure!(
-            monitor.channels().iter().any(has_learned),
-            "the model has seen too few rows to judge any"
-        );
+        monitor.deploy()?;
+        monitor.keep_score(false);
+        self.cautions().for_each(|caution| tally.note(caution));
 
         let mut table = input.table()?.pad_short_rows();
         let mut feed = Feed::matching(&table, &[], &monitor)?;
@@ -82,17 +85,39 @@ impl Saved for Monitor {
         if let skipped @ 1.. = feed.skipped().iter().sum::<u64>() {
             tally.note(format_args!("skipped cells without a number: {skipped}"));
         }
+        if let clipped @ 1.. = monitor.channels().iter().map(Channel::clipped).sum::<u64>() {
+            tally.note(format_args!(
+                "values beyond the range of the model's units, and clipped: {clipped}"
+            ));
+        }
         Ok(feed.finish(&table)?)
     }
 }
 
 impl Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "A detector for a false-alarm rate of {}.", self.false_alarms as f32)?;
-        for Column { name, readings, state, units: Units { offset, scale }, views } in &self.columns
+        writeln!(f, "A detector whose false alarms are capped at {}.", self.false_alarms as f32)?;
+        for Column { name, readings, state, units: Units { offset, scale }, views, partners } in
+            &self.columns
         {
             writeln!(f, "{name}: {readings} readings, {state}")?;
-            views.iter().try_for_each(|normal| writeln!(f, "  {:9} {normal}", normal.view))?;
+            // A view that waits has no region to print. The value shows what it has seen meanwhile.
+            let (waiting, judged): (Vec<_>, Vec<_>) =
+                views.iter().partition(|normal| normal.is_waiting());
+            for normal in views.first().filter(|value| value.is_waiting()).into_iter().chain(judged)
+            {
+                writeln!(f, "  {:12} {normal}", normal.name())?;
+            }
+            if !waiting.is_empty() {
+                writeln!(f, "  Waiting: {}.", waiting.into_iter().map(Normal::name).format(", "))?;
+            }
+            if !partners.is_empty() {
+                writeln!(
+                    f,
+                    "  It is predicted from {}.",
+                    partners.iter().map(|name| name.escape_debug()).format(", ")
+                )?;
+            }
             writeln!(
                 f,
                 "  A device reads round((value - {}) × {}).",

@@ -43,7 +43,9 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let (stored, model) = saved::open(&args.model)?;
     let export = || {
         let export = if args.keep_learning { Export::as_saved } else { Export::new };
-        export(&stored).with_context(|| file::name(&args.model))
+        let export = export(&stored).with_context(|| file::name(&args.model))?;
+        export.cautions().iter().for_each(|caution| console.note(caution));
+        anyhow::Ok(export)
     };
     let source = match args.format {
         Format::Rust => export()?.rust(&args.name).to_string(),

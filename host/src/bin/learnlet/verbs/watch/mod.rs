@@ -8,8 +8,9 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use learnlet::Progress;
-use learnlet::detector::Monitor;
+use learnlet::detector::{Channel, Monitor};
 use learnlet::formats::detector::{self, Feed, Timeline};
 use learnlet::formats::file;
 use learnlet::formats::model::ModelFile;
@@ -27,7 +28,7 @@ const MAX_READINGS: usize = 1 << 26;
 /// Learn each numeric column of a log as it streams, and report alarms at once
 ///
 /// The detector is the one that runs on a microcontroller. Nothing alarms during training, and no
-/// row's result depends on a later row.
+/// row's result depends on a later row. A fault is reported once, and stays in alarm while it lasts.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  learnlet watch examples/pump.csv --plot pump.svg --save pump.model"
@@ -41,6 +42,9 @@ pub struct Args {
     /// Learn nothing after training
     #[arg(long)]
     freeze: bool,
+    /// Take a fault that has lasted N rows as the new normal [default: never]
+    #[arg(long, value_name = "N")]
+    accept_after: Option<u32>,
     /// Print `row,score,alarm,raised` for every row, as CSV
     #[arg(long)]
     scores: bool,
@@ -51,7 +55,7 @@ pub struct Args {
     save: Save,
     #[command(flatten)]
     plot: Plot,
-    /// Write one column as the integers that a device would read, one a line, for a replay
+    /// Write the columns as the integers that a device would read, a row a line, for a replay
     #[arg(long, value_name = "FILE")]
     readings: Option<PathBuf>,
     #[command(flatten)]
@@ -88,11 +92,10 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     if args.freeze {
         monitor.freeze();
     }
-    let is_single = monitor.channels().len() == 1;
-    ensure!(
-        is_single || args.readings.is_none(),
-        "--readings takes one column: choose it with --column"
-    );
+    monitor.keep_score(args.scores || console.json);
+    if let Some(rows) = args.accept_after {
+        monitor.set_accept_after(rows);
+    }
 
     let mut watch = Watch {
         monitor,
@@ -111,14 +114,20 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     args.save.write(|| Ok(detector::to_model(&monitor)))?;
     args.plot.write(|| Ok(timeline.unwrap_or_default().to_svg(&monitor)?))?;
     if let (Some(path), Some(values)) = (&args.readings, values) {
-        let units = monitor.channels()[0].label().units;
-        let line = |value: f64| {
-            if value.is_nan() { "\n".into() } else { format!("{}\n", units.reading(value)) }
-        };
-        file::replace(path, values.into_iter().map(line).collect::<String>())?;
+        file::replace(path, as_readings(&values, &monitor))?;
     }
     let summary = Summary::new(&monitor, &feed, output.counts());
     Ok(output.finish(&summary, console)?)
+}
+
+/// The values as lines of a device's readings, between commas. A missing one is empty.
+fn as_readings(values: &[f64], monitor: &Monitor) -> String {
+    let cell = |(value, channel): (&f64, &Channel)| match value.is_nan() {
+        true => String::new(),
+        false => channel.label().units.reading(*value).to_string(),
+    };
+    let rows = values.chunks(monitor.channels().len());
+    rows.map(|row| row.iter().zip(monitor.channels()).map(cell).join(",") + "\n").collect()
 }
 
 impl Watch<'_> {
@@ -143,7 +152,7 @@ impl Watch<'_> {
                 if let Some(kept) = &mut self.values {
                     ensure!(
                         kept.len() < MAX_READINGS,
-                        "--readings takes at most {MAX_READINGS} rows"
+                        "--readings takes at most {MAX_READINGS} values"
                     );
                     kept.extend(values);
                 }

@@ -55,19 +55,40 @@ impl Output {
     pub fn row<'t>(
         &mut self,
         row: u64,
-        Judgement { score, alarm, raised }: Judgement,
+        Judgement { score, alarm, raised, cleared }: Judgement,
         time: impl Fn() -> Option<&'t str>,
         monitor: &Monitor,
     ) -> io::Result<()> {
         self.counts.rows_in_alarm += u64::from(alarm);
         if self.form == Form::Scores {
             self.out.write_all(itoa::Buffer::new().format(row).as_bytes())?;
-            match score {
-                0.0 => self.out.write_all(b",0,0,0\n")?,
-                _ => writeln!(self.out, ",{score},{},{}", u8::from(alarm), u8::from(raised))?,
-            }
+            let mut digits = zmij::Buffer::new();
+            self.out.write_all(b",")?;
+            self.out.write_all(if score == 0.0 { "0" } else { digits.format(score) }.as_bytes())?;
+            self.out.write_all(&[
+                b',',
+                b'0' + u8::from(alarm),
+                b',',
+                b'0' + u8::from(raised),
+                b'\n',
+            ])?;
+        } else if cleared && self.form == Form::Text {
+            self.clear(row, time(), monitor)?;
         }
         if raised { self.report(row, time(), monitor) } else { Ok(()) }
+    }
+
+    fn clear(&mut self, row: u64, time: Option<&str>, monitor: &Monitor) -> io::Result<()> {
+        let time = time.map(|time| format!(", {}", time.escape_debug())).unwrap_or_default();
+        let mut cleared = monitor.channels().iter().filter(|channel| channel.latest().1.cleared);
+        cleared.try_for_each(|channel| {
+            let how = if channel.snapshot().is_training() { "accepted" } else { "cleared" };
+            writeln!(
+                self.out,
+                "  {how} at row {row}{time}: {}",
+                channel.label().name.escape_debug()
+            )
+        })
     }
 
     fn report(&mut self, row: u64, time: Option<&str>, monitor: &Monitor) -> io::Result<()> {

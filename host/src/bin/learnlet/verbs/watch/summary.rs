@@ -3,7 +3,7 @@
 use std::fmt;
 
 use itertools::Itertools;
-use learnlet::detector::{HeldOut, Monitor, Normal, Units, shortest_training};
+use learnlet::detector::{HeldOut, Monitor, Normal, Units};
 use learnlet::formats::detector::Feed;
 use serde::Serialize;
 
@@ -17,6 +17,10 @@ pub struct Counts {
 struct Column<'a> {
     name: &'a str,
     skipped: u64,
+    /// The values that were beyond the range of a reading.
+    clipped: u64,
+    /// Whether the last row was in alarm.
+    in_alarm: bool,
     /// The readings that training still lacks.
     untrained: u32,
     #[serde(flatten)]
@@ -30,10 +34,8 @@ pub struct Summary<'a> {
     #[serde(flatten)]
     counts: Counts,
     skipped: u64,
-    /// The rate that was asked for.
+    /// The cap that was asked for.
     false_alarms: f64,
-    /// The rate that holds with 95% confidence, if training took place.
-    false_alarms_at_most: Option<f64>,
     held_out: HeldOut,
     columns: Vec<Column<'a>>,
 }
@@ -45,19 +47,19 @@ impl<'a> Summary<'a> {
             Column {
                 name: &label.name,
                 skipped,
+                clipped: channel.clipped(),
+                in_alarm: channel.latest().1.is_alarm(),
                 untrained,
                 units: label.units,
                 views: channel.normals(),
             }
         });
-        let held_out = monitor.held_out();
         Self {
             rows: feed.rows(),
             counts,
             skipped: feed.skipped().iter().sum(),
             false_alarms: monitor.false_alarms(),
-            false_alarms_at_most: (held_out.rows > 0).then(|| held_out.rate_at_most()),
-            held_out,
+            held_out: monitor.held_out(),
             columns: columns.collect(),
         }
     }
@@ -67,34 +69,50 @@ impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { rows, counts: Counts { raised, rows_in_alarm }, .. } = self;
         writeln!(f, "Rows: {rows}. Alarms raised: {raised}. Rows in alarm: {rows_in_alarm}.")?;
-        if self.skipped > 0 {
-            let columns = self.columns.iter().filter(|column| column.skipped > 0);
-            let columns = columns.map(|column| format!("{} in {}", column.skipped, column.name));
-            writeln!(f, "Skipped cells without a number: {}.", columns.format(", "))?;
-        }
-        let untrained = self.columns.iter().filter(|column| column.untrained > 0).collect_vec();
-        if !untrained.is_empty() {
-            let names = untrained.iter().map(|column| column.name).format(", ");
+        let counted = |count: fn(&Column) -> u64| {
+            move |column: &Column| {
+                (count(column) > 0)
+                    .then(|| format!("{} in {}", count(column), column.name.escape_debug()))
+            }
+        };
+        let name = |column: &Column| column.name.escape_debug().to_string();
+        self.list(f, "Still in alarm", |column| column.in_alarm.then(|| name(column)))?;
+        self.list(f, "Skipped cells without a number", counted(|column| column.skipped))?;
+        self.list(
+            f,
+            "Values clipped to the range of a reading (see --scale)",
+            counted(|column| column.clipped),
+        )?;
+        self.list(f, "Training has not ended (see --train), so faults could pass in", |column| {
+            (column.untrained > 0).then(|| name(column))
+        })?;
+        if let HeldOut { rows: rows @ 1.., alarms } = self.held_out {
             writeln!(
                 f,
-                "Training has not ended for {names}, so nothing there could alarm: see --train."
+                "In the second half of training, {alarms} of {rows} rows would have alarmed."
             )?;
         }
-        let is_trained = untrained.len() < self.columns.len();
-        let Some(rate) = self.false_alarms_at_most.filter(|_| is_trained) else { return Ok(()) };
-        // An upper bound is rounded up, to two digits.
-        let places = (1.0 - rate.log10().floor()).max(0.0);
-        let shown = (rate * 10f64.powf(places)).ceil() / 10f64.powf(places);
-        write!(f, "False-alarm rate on independent rows: at most {shown}, with 95% confidence.")?;
-        if rate > self.false_alarms {
-            write!(f, "\nTraining is too short to vouch for {}", self.false_alarms as f32)?;
-            match shortest_training(self.false_alarms) {
-                least if u64::from(least / 2) > self.held_out.rows => {
-                    write!(f, ": that takes {least} rows or more.")?
-                }
-                _ => write!(f, " on this signal.")?,
-            }
+        self.list(f, "Views that have not seen enough to know their range, and wait", |column| {
+            let waiting = column.views.iter().filter(|normal| normal.is_waiting()).collect_vec();
+            let value =
+                if waiting.first()?.view == "value" { ", the value among them" } else { "" };
+            let (count, all) = (waiting.len(), column.views.len());
+            (column.untrained == 0).then(|| format!("{count} of {all} in {}{value}", name(column)))
+        })
+    }
+}
+
+impl Summary<'_> {
+    /// Writes a sentence with what `item` says of each column, unless it says nothing of any.
+    fn list(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        start: &str,
+        item: impl Fn(&Column) -> Option<String>,
+    ) -> fmt::Result {
+        match self.columns.iter().filter_map(item).join("; ") {
+            items if items.is_empty() => Ok(()),
+            items => writeln!(f, "{start}: {items}."),
         }
-        writeln!(f)
     }
 }

@@ -8,10 +8,10 @@ pub struct Tuning {
     /// The length of training
     #[arg(long, value_name = "N", default_value_t = Config::DEFAULT.training, value_parser = clap::value_parser!(u32).range(1..))]
     train: u32,
-    /// The share of normal rows that may be in alarm, over all columns
+    /// A cap on the share of stationary rows that are in alarm, over all columns
     #[arg(long, value_name = "P", default_value_t = Settings::default().false_alarms)]
     false_alarms: f64,
-    /// The views that may fire: value, mean, drift, rms, dwell, residual [default: all]
+    /// The views that may fire: value, mean, drift, rms, dwell, residual, stuck, misfit, bias, miss, surprise, unrest, noise, band, level, missing [default: all]
     #[arg(long, value_name = "VIEW,…", value_delimiter = ',', value_parser = view)]
     views: Vec<Views>,
     /// The time constant of the short mean and the RMS, a power of two
@@ -24,15 +24,15 @@ pub struct Tuning {
     #[arg(long, value_name = "N", default_value_t = 1 << Config::DEFAULT.memory_log2, value_parser = power_of_two)]
     memory: u32,
     /// Judge and learn only one row in N
-    #[arg(long, value_name = "N", default_value_t = Config::DEFAULT.decimation, value_parser = clap::value_parser!(u16).range(1..))]
-    decimation: u16,
+    #[arg(long, value_name = "N", default_value_t = Config::DEFAULT.decimation, value_parser = clap::value_parser!(u32).range(1..=65535))]
+    decimation: u32,
     /// Alarm only after N abnormal rows in a row
-    #[arg(long, value_name = "N", default_value_t = Config::DEFAULT.debounce, value_parser = clap::value_parser!(u8).range(1..))]
-    debounce: u8,
-    /// After a report, raise no other for this long, unless the alarm grows fourfold
+    #[arg(long, value_name = "N", default_value_t = Config::DEFAULT.debounce, value_parser = clap::value_parser!(u16).range(1..=255))]
+    debounce: u16,
+    /// An episode is cleared after this many calm rows, and reports are at least this far apart
     #[arg(long, value_name = "N", default_value_t = Config::DEFAULT.hold_off)]
     hold_off: u32,
-    /// Bins for each view
+    /// Bins in the sketch of the value
     #[arg(long, value_name = "N", default_value_t = Settings::default().bins)]
     bins: usize,
     /// The device reads round((value - offset) × scale) [default: chosen from the first rows]

@@ -1,0 +1,274 @@
+//! From the views' findings to alarms, episodes and reports. The alarm sees severities only.
+//!
+//! An *episode* opens with an abnormal reading, and is cleared after a hold-off of calm ones.
+//! It is reported when it opens, and again only for what looks like a different fault. Once it has
+//! been abnormal for some readings it is *lasting*, and nothing is learned until it is cleared.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::log2::Log2;
+use super::stored::Fields;
+use super::views::Family;
+use super::{Config, Views};
+
+/// An episode is lasting once this many of its readings have been abnormal.
+const LASTING: i32 = 32;
+/// A fault's first readings jolt most views. So what they show is forgotten after this many
+/// readings, and what the fault is like is taken from as many again.
+const ONSET: i32 = 128;
+/// Within an episode, a severity of this much is needed to count as a fault of its own: 1.4.
+const DISTINCT: i32 = 124;
+/// So is a jump by this much in a family that is in alarm already: by half.
+const GROWTH: i32 = 150;
+/// A jump by this much is reported even in the hold-off: fourfold.
+const LEAP: Log2 = Log2::whole(2);
+/// In a lasting episode, the alarm stays on through this many normal readings.
+const BRIDGE: i32 = 16;
+
+/// The detector's judgement of one reading.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Verdict {
+    /// The views that are in alarm. Empty for a normal reading, and throughout training.
+    pub reasons: Views,
+    /// Whether this is the reading on which to report a fault.
+    pub raised: bool,
+    /// Whether this is the reading on which a reported episode ends.
+    pub cleared: bool,
+    /// The view that explains the alarm best, if any is outside its region. It is set before
+    /// debounce, and in training too, where it tells what would have alarmed.
+    pub worst: Views,
+    /// How far `worst` is from its centre, over how far it may be: 256 times the logarithm to base 2
+    /// of that ratio. Zero if there is no such view.
+    pub severity: i16,
+    /// Ranks all readings, the normal ones too: the higher, the more unusual. It is zero in training,
+    /// and unless the detector has been told to [keep score](super::BorrowedDetector::keep_score).
+    pub score: u32,
+}
+
+impl Verdict {
+    /// Whether the signal is judged abnormal.
+    pub const fn is_alarm(self) -> bool {
+        !self.reasons.is_empty()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+struct Marks(u8);
+
+bitflags::bitflags! {
+    impl Marks: u8 {
+        /// The episode has been reported.
+        const REPORTED = 1;
+        /// Something has come that looks like a different fault.
+        const DIFFERENT = 1 << 1;
+        /// Something has come that is far worse than all before it.
+        const LEAPT = 1 << 2;
+        /// On this reading, a view was found outside its fence.
+        const FOUND = 1 << 3;
+        /// On this reading, a view was found near its fence, so the reading is not calm.
+        const UNEASY = 1 << 4;
+        /// An episode has ended while another channel's lasting fault goes on.
+        const BRUSHED = 1 << 5;
+    }
+}
+
+/// A severity in a byte, in sixteenths of a doubling. Zero is none.
+fn grade(severity: Log2) -> u8 {
+    (severity.0 >> 4).clamp(0, 254) as u8 + 1
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Alarm {
+    marks: Marks,
+    /// Abnormal judged readings in a row, and in the whole episode. Both saturate.
+    streak: u8,
+    abnormal: u8,
+    /// The normal readings through which the alarm will stay on.
+    bridge: u8,
+    /// The highest [`grade`] of the episode, and that of each family since the onset.
+    highest: u8,
+    known: [u8; Family::COUNT],
+    reasons: Views,
+    worst: Views,
+    severity: Log2,
+    /// The plain views whose latest sample was outside the fence.
+    pub outside: Views,
+    /// The length of the episode, or zero if there is none. It saturates.
+    age: u32,
+    /// The readings since the last that was not calm, and since the last report.
+    calm: u32,
+    since_report: u32,
+}
+
+impl Alarm {
+    pub const CALM: Self = bytemuck::must_cast([0u8; size_of::<Self>()]);
+
+    #[inline]
+    pub fn is_in_episode(&self) -> bool {
+        self.age != 0
+    }
+
+    #[inline]
+    pub fn is_lasting(&self) -> bool {
+        self.abnormal >= LASTING as u8
+    }
+
+    /// Whether there is no episode, and no view is outside its fence.
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        self.worst.is_empty() && !self.is_in_episode()
+    }
+
+    /// Whether a fault has lasted for this many readings, which must not be zero.
+    #[inline]
+    pub fn has_lasted(&self, readings: u32) -> bool {
+        readings != 0 && self.age >= readings && self.is_lasting() && self.streak != 0
+    }
+
+    /// Notes a view that is near its fence.
+    #[inline]
+    pub fn note_unease(&mut self) {
+        self.marks |= Marks::UNEASY;
+    }
+
+    /// Notes a view that is outside its fence.
+    #[inline(never)]
+    pub fn note(&mut self, view: Views, family: Family, severity: Log2) {
+        let known = &mut self.known[family as usize];
+        let is_onset = self.age < 2 * ONSET as u32;
+        let bar =
+            if *known == 0 { DISTINCT as i16 } else { i16::from(*known) * 16 + GROWTH as i16 };
+        let is_different = !is_onset && severity.0 > bar;
+        // A family that has not been reported stays unknown, however slowly its severity grows.
+        if is_onset || is_different || *known != 0 {
+            *known = grade(severity).max(*known);
+        }
+        let has_leapt = self.highest != 0 && grade(severity - LEAP) > self.highest;
+        self.highest = self.highest.max(grade(severity));
+
+        // Views come simplest first, and the simplest that has news is the best explanation.
+        let has_news = self.marks.intersects(Marks::DIFFERENT | Marks::LEAPT);
+        if !self.marks.contains(Marks::FOUND)
+            || (is_different || has_leapt && self.age != 0) && !has_news
+        {
+            (self.worst, self.severity) = (view, severity);
+        }
+        self.marks |= Marks::FOUND;
+        self.marks.set(Marks::DIFFERENT, is_different || self.marks.contains(Marks::DIFFERENT));
+        self.marks
+            .set(Marks::LEAPT, has_leapt && self.age != 0 || self.marks.contains(Marks::LEAPT));
+    }
+
+    /// Draws the conclusion of a judged reading, after which these views are `outside`.
+    #[inline]
+    pub fn conclude(&mut self, outside: Views, config: &Config, scene: Scene) -> Verdict {
+        if self.is_idle() {
+            self.marks &= if scene == Scene::BesideFault { Marks::BRUSHED } else { Marks::empty() };
+            return Verdict::default();
+        }
+        self.follow_episode(outside, config, scene)
+    }
+
+    #[inline(never)]
+    fn follow_episode(&mut self, outside: Views, config: &Config, scene: Scene) -> Verdict {
+        let is_calm = outside.is_empty() && !self.marks.contains(Marks::UNEASY);
+        self.marks -= Marks::FOUND | Marks::UNEASY;
+        self.streak = if outside.is_empty() { 0 } else { self.streak.saturating_add(1) };
+        if !outside.is_empty() && !outside.intersects(self.worst) {
+            self.worst = outside.first();
+        }
+        let is_abnormal =
+            scene != Scene::Training && u16::from(self.streak) >= config.debounce.clamp(1, 255);
+        if is_abnormal {
+            (self.reasons, self.abnormal) = (outside, self.abnormal.saturating_add(1));
+            self.bridge = if self.is_lasting() {
+                (self.bridge.saturating_add(2)).min(BRIDGE as u8)
+            } else {
+                0
+            };
+        } else if self.bridge > 0 {
+            self.bridge -= 1;
+        } else {
+            self.reasons = Views::empty();
+            if outside.is_empty() {
+                (self.worst, self.severity) = (Views::empty(), Log2(0));
+            }
+        }
+        if !is_abnormal && !self.is_in_episode() {
+            (self.highest, self.known) = (0, [0; Family::COUNT]);
+            return self.verdict();
+        }
+
+        let elapsed = config.decimation.clamp(1, u16::MAX.into());
+        let was_onset = self.age < ONSET as u32;
+        self.age = self.age.saturating_add(elapsed);
+        self.since_report = self.since_report.saturating_add(elapsed);
+        self.calm = if is_calm { self.calm.saturating_add(elapsed) } else { 0 };
+        if was_onset && self.age >= ONSET as u32 {
+            self.known = [0; Family::COUNT];
+        }
+        if self.calm >= config.hold_off.max(1) {
+            let verdict = self.clear();
+            self.marks.set(Marks::BRUSHED, scene == Scene::BesideFault);
+            return verdict;
+        }
+
+        let raised = is_abnormal && self.is_worth_reporting(config, scene);
+        if raised {
+            (self.marks, self.since_report) = (self.marks | Marks::REPORTED, 0);
+        }
+        if is_abnormal || outside.is_empty() {
+            self.marks -= Marks::DIFFERENT | Marks::LEAPT;
+        }
+        Verdict { raised, ..self.verdict() }
+    }
+
+    fn is_worth_reporting(&self, config: &Config, scene: Scene) -> bool {
+        if !self.marks.contains(Marks::REPORTED) {
+            // A fault in one channel keeps brushing the fences of others, which is news only once.
+            let is_first =
+                scene == Scene::Alone || self.is_lasting() && !self.marks.contains(Marks::BRUSHED);
+            return is_first || self.highest > grade(Log2(DISTINCT as i16));
+        }
+        self.marks.contains(Marks::LEAPT)
+            || self.marks.contains(Marks::DIFFERENT) && self.since_report >= config.hold_off
+    }
+
+    /// Ends the episode, if there is one.
+    pub fn clear(&mut self) -> Verdict {
+        let cleared = self.marks.contains(Marks::REPORTED);
+        *self = Self::CALM;
+        Verdict { cleared, ..Verdict::default() }
+    }
+
+    /// The latest verdict. It stands for the readings that are not judged.
+    #[inline]
+    pub fn verdict(&self) -> Verdict {
+        let Self { reasons, worst, severity: Log2(severity), .. } = *self;
+        Verdict { reasons, worst, severity, ..Verdict::default() }
+    }
+
+    pub fn store(&mut self, fields: &mut Fields) {
+        fields.any(&mut self.marks).any(&mut self.streak).any(&mut self.abnormal);
+        fields.any(&mut self.bridge).any(&mut self.highest).any(&mut self.known);
+        fields.any(&mut self.reasons).any(&mut self.worst).any(&mut self.severity);
+        fields.any(&mut self.outside).any(&mut self.age).any(&mut self.calm);
+        fields.any(&mut self.since_report);
+        fields.require(Marks::all().contains(self.marks) && self.worst == self.worst.first());
+        fields.require(self.is_in_episode() || self.abnormal == 0 && self.reasons.is_empty());
+    }
+}
+
+/// What else is going on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Scene {
+    /// Nothing may alarm.
+    Training,
+    /// Nothing.
+    Alone,
+    /// Another channel of the group has a lasting fault.
+    BesideFault,
+}

@@ -1,0 +1,29 @@
+//! Runs of missing readings.
+
+use bytemuck::{Pod, Zeroable};
+
+/// A run of this many missing readings is normal even if none has been seen.
+const ALWAYS_NORMAL: u16 = 16;
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Gap {
+    /// The readings in a row that have been missing. It saturates.
+    pub length: u16,
+    /// The longest such run that has been learned.
+    pub longest: u16,
+}
+
+impl Gap {
+    pub const NONE: Self = Self { length: 0, longest: 0 };
+
+    /// The longest run that is normal. The longest of n runs that end at random grows as log n, so
+    /// three times that of a training is enough for a very long time.
+    pub fn limit(self) -> u16 {
+        self.longest.saturating_mul(3).saturating_add(ALWAYS_NORMAL).min(u16::MAX - 1)
+    }
+
+    pub fn is_too_long(self) -> bool {
+        self.length > self.limit()
+    }
+}

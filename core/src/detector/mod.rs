@@ -1,0 +1,62 @@
+//! A detector that learns how a signal normally behaves and raises alarms, in integers and bounded
+//! work.
+//!
+//! ```text
+//! reading ─► views ─► one envelope for each ─► severities ─► alarm ─► verdict
+//! ```
+//!
+//! ```
+//! use learnlet_core::detector::{Config, Detector, Views};
+//!
+//! let mut detector: Detector = Detector::new(Config::DEFAULT);
+//! // A heater's current: off or on, with some noise.
+//! let current = |row: i32| (row / 50 % 2) * 900 + row * 7 % 11;
+//! assert!((0..3000).all(|row| !detector.push(current(row)).is_alarm()));
+//!
+//! let half_on = detector.push(450);
+//! assert!(half_on.raised && half_on.reasons.contains(Views::VALUE));
+//!
+//! let value = detector.snapshot().view(Views::VALUE).unwrap();
+//! assert_eq!(value.region.intervals().len(), 2);
+//! ```
+//!
+//! | Part | Modules |
+//! |---|---|
+//! | Views turn readings into streams of integers | `views`, `gap` |
+//! | An envelope is one view's level set, with its evidence | `envelope`, `margin`; `modes` for the value |
+//! | The alarm owns episodes, reports and what may be learned | `alarm`; `score` ranks readings |
+//! | The schedule decides what runs on which reading | `schedule`; `pass` and `value` follow it |
+//! | A group relates channels to one another | `group` |
+//! | The stored form | `stored` |
+
+mod alarm;
+mod borrowed;
+mod config;
+mod envelope;
+mod fixed;
+mod gap;
+mod group;
+mod log2;
+mod margin;
+mod memory;
+mod modes;
+mod pass;
+mod schedule;
+mod score;
+mod shape;
+mod snapshot;
+mod state;
+mod stored;
+mod value;
+mod views;
+
+pub use alarm::Verdict;
+pub use borrowed::BorrowedDetector;
+pub use config::{Config, Learning};
+pub use fixed::{CompactDetector, DEFAULT_BINS, Detector, SmallDetector};
+pub use group::{Group, MAX_CHANNELS, Member, moments_for, push_row};
+pub use modes::MAX_INTERVALS;
+pub use shape::{MAX_BINS, MAX_VIEWS, MIN_BINS, Shape};
+pub use snapshot::{Learned, Snapshot};
+pub use stored::{Loader, Saved, model_words};
+pub use views::{FineUnit, LOG_ONE, SURPRISE_ONE, Views};

@@ -1,0 +1,197 @@
+//! The level set of the value, which may have several intervals: one for each mode.
+//!
+//! A [`Sketch`](crate::density::Sketch) of the readings is cut into clusters at its wide gaps.
+//! The excess-mass scan then chooses the clusters that are worth an interval.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::log2::Log2;
+use super::shape::MAX_BINS;
+use super::stored::Fields;
+use crate::density::scan::{self, Choice, Lane, Trace};
+use crate::density::{Bin, Interval, Region};
+
+/// The largest number of intervals in the value's region. Every other view has one.
+pub const MAX_INTERVALS: usize = 4;
+/// The mass of one reading in the sketch. The fraction lets a rare reading outlive a few halvings.
+pub(super) const READING: u32 = 16;
+
+/// The price of an interval. Four readings far from the rest are a glitch, and five are a mode.
+const OPENING: i32 = 9 * READING as i32 / 2;
+/// The body of the signal leaves out one part in this many of its mass at either end.
+const TAIL_PARTS: u32 = 64;
+/// A gap in the body parts two modes if it is this many sixteenths of the body wide.
+const GAP_SIXTEENTHS: i32 = 3;
+
+/// The bins of a sketch that are in use, with their measure.
+pub(super) struct Survey<'a> {
+    bins: &'a [Bin],
+    pub mass: u32,
+    /// The mass of either tail.
+    tail: u32,
+    /// Where all but the tails lie.
+    body: Interval,
+}
+
+/// What the scan found.
+pub(super) struct LevelSet {
+    /// From right to left.
+    intervals: [Interval; MAX_INTERVALS],
+    count: usize,
+    /// The hull of the intervals, but for *codes*: single rare values such as -9999, which a
+    /// sensor sends in place of a measurement.
+    pub measurements: Interval,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(bins: &'a [Bin]) -> Self {
+        let mass = bins.iter().fold(0, |sum: u32, bin| sum.wrapping_add(bin.mass));
+        // A young sketch leaves out four readings, so that an early glitch is no part of its body.
+        let tail = (mass / TAIL_PARTS).max((4 * READING).min(mass / 4));
+        let (mut body, mut before) = (Interval::point(i32::MAX), 0u32);
+        for bin in bins {
+            let after = before.wrapping_add(bin.mass);
+            if tail < after && before < mass - tail {
+                body = Interval { low: body.low.min(bin.span.low), high: bin.span.high };
+            }
+            before = after;
+        }
+        Self { bins, mass, tail, body }
+    }
+
+    /// Whether a gap between two bins is wide enough to part them.
+    fn parts(&self, gap: Interval) -> bool {
+        if self.body.contains(gap.low) && self.body.contains(gap.high) {
+            return gap.width() > self.body.width() / 16 * GAP_SIXTEENTHS as u32;
+        }
+        // A tail thins out, so there a gap must be wide against its distance from the body's middle.
+        let near = gap.distance(self.body.middle());
+        gap.width() > near.saturating_add(near / 2)
+    }
+
+    /// The level set of greatest excess mass, if a gap that parts bins costs more than an interval
+    /// and any other costs nothing.
+    #[inline(never)]
+    pub fn level_set(&self) -> LevelSet {
+        let mut choices = [0u8; MAX_BINS];
+        let mut ends_cluster = [false; MAX_BINS];
+        let mut lanes = [Lane::<i32>::EMPTY; MAX_INTERVALS];
+        let (mut gap_before, mut mass) = (0, 0i32);
+        for (place, (bin, (choices, ends))) in
+            self.bins.iter().zip(choices.iter_mut().zip(&mut ends_cluster)).enumerate()
+        {
+            mass = mass.wrapping_add_unsigned(bin.mass);
+            let gap = self
+                .bins
+                .get(place + 1)
+                .map(|next| Interval { low: bin.span.high, high: next.span.low });
+            *ends = gap.is_none_or(|gap| self.parts(gap));
+            if *ends {
+                let note = |choice: Choice| *choices = *choices >> 2 | choice.to_bits() << 6;
+                scan::advance(&mut lanes, gap_before, mass.wrapping_sub(OPENING), note);
+                // When intervals run short, the narrowest gaps are the ones to be covered.
+                (gap_before, mass) = (-1 - Log2::of(gap.map_or(1, Interval::width)).floor(), 0);
+            }
+        }
+
+        let mut set =
+            LevelSet { intervals: [self.body; MAX_INTERVALS], count: 0, measurements: self.body };
+        let (mut trace, mut covered) = (Trace::new(MAX_INTERVALS), None);
+        for (bin, (&choices, &ends)) in
+            self.bins.iter().zip(choices.iter().zip(&ends_cluster)).rev()
+        {
+            if ends {
+                covered = trace.back(|lane| Choice::from_bits(choices >> (2 * lane % 8)));
+                if covered.is_some_and(|covered| covered.last) {
+                    set.intervals[set.count % MAX_INTERVALS].high = bin.span.high;
+                    set.count += 1;
+                }
+            }
+            if covered.is_some() {
+                let interval = &mut set.intervals[set.count.wrapping_sub(1) % MAX_INTERVALS];
+                interval.low = bin.span.low;
+                // Rare events on a constant are no codes: they are all that there is to measure.
+                if interval.width() > 0 || bin.mass > self.tail || self.body.width() == 0 {
+                    set.measurements = set.measurements.hull(*interval);
+                }
+            }
+        }
+        set.count = set.count.max(1);
+        set
+    }
+}
+
+/// The value's region, in readings.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Modes {
+    count: u32,
+    fences: [Interval; MAX_INTERVALS],
+}
+
+impl Modes {
+    pub const NONE: Self = Self { count: 0, fences: [Interval::point(0); MAX_INTERVALS] };
+
+    /// The first intervals of `region`.
+    pub fn given(region: Region) -> Self {
+        let mut modes = Self::NONE;
+        for (fence, interval) in modes.fences.iter_mut().zip(region.intervals()) {
+            (*fence, modes.count) = (*interval, modes.count + 1);
+        }
+        modes
+    }
+
+    #[inline]
+    pub fn region(&self) -> Region<'_> {
+        Region(self.fences.get(..self.count as usize).unwrap_or_default())
+    }
+
+    /// Gives the level set its margins. A single mode has the `fence` of the value's envelope, which
+    /// has `seen` that much. With several, that margin reflects how far apart they are. So each gets
+    /// it in proportion to its own width, but at least half of that.
+    #[inline(never)]
+    pub fn fence(&mut self, set: &LevelSet, fence: Interval, seen: Interval, resolution: u32) {
+        let mut rest = set.intervals.get(..set.count).unwrap_or_default();
+        self.count = rest.len() as u32;
+        if let ([only], [first, ..]) = (rest, &mut self.fences) {
+            *first = fence.hull(*only);
+            return;
+        }
+        let margins = Log2::of(fence.width().saturating_sub(seen.width()));
+        let share = (margins - Log2::of(seen.width() | 1)).max(Log2(0)) - Log2::whole(1);
+        // A narrow mode has often shown few values, so the widest one sets a floor.
+        let least = rest.iter().fold(0, |widest, interval| interval.width().max(widest)) / 2;
+        let mut below =
+            rest.last().map_or(0, |lowest| lowest.low.abs_diff(fence.low.min(lowest.low)));
+        for slot in &mut self.fences {
+            let Some(interval) = rest.split_off_last() else { break };
+            let width = Log2::of(interval.width().max(least).max(resolution));
+            let margin = (width + share).power().saturating_add(resolution);
+            // The middle quarter of a gap stays abnormal.
+            let above = match rest.last() {
+                Some(next) => next.low.abs_diff(interval.high) / 8 * 3,
+                None => interval.high.abs_diff(fence.high.max(interval.high)),
+            };
+            *slot = interval.widened(margin.min(below), margin.min(above));
+            below = above;
+        }
+    }
+
+    /// For a reading outside the region: its distance from the middle of the nearest interval,
+    /// over that of the interval's end.
+    pub fn severity(&self, reading: i32) -> Log2 {
+        let ratio = |interval: &Interval| {
+            let half = interval.width() / 2 + 1;
+            Log2::of(interval.distance(reading).saturating_add(half)) - Log2::of(half)
+        };
+        self.region()
+            .intervals()
+            .iter()
+            .fold(Log2::whole(32), |least, interval| least.min(ratio(interval)))
+    }
+
+    pub fn store(&mut self, fields: &mut Fields) {
+        fields.any(&mut self.count).any(&mut self.fences);
+        fields.require(self.fences.get(..self.count as usize).and_then(Region::new).is_some());
+    }
+}

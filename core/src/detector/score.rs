@@ -1,0 +1,46 @@
+//! The score, which ranks readings. It has no say in alarms.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::views::View;
+
+/// The echo of a high score fades with a time constant of 2 to this power readings,
+const ECHO_LOG2: i32 = 6;
+/// and counts this many quarters as much as the present. A disturbance seldom ends with its peak.
+const ECHO: i32 = 6;
+/// Each octave weighs this many sixteenths of the one below, since it comes later.
+const OCTAVE_WEIGHT: i32 = 13;
+
+/// The weight of one view at one octave.
+#[inline(always)]
+pub(super) fn weight(view: &View, octave: u8) -> u32 {
+    let weights: [u8; 16] = const {
+        let (mut weights, mut weight, mut octave) = ([0; 16], 1 << 13, 0);
+        while octave < 16 {
+            weights[octave] = (weight >> 8) as u8;
+            (weight, octave) = (weight * OCTAVE_WEIGHT / 16, octave + 1);
+        }
+        weights
+    };
+    u32::from(view.weight) * u32::from(weights[usize::from(octave % 16)])
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Score {
+    /// The weighted sum of every view's squared distance. The weights add up to less than 2^14
+    /// and a square is below 2^16, so it fits.
+    pub sum: u32,
+    echo: u32,
+}
+
+impl Score {
+    /// The score of a reading. Time passes only for one that has been judged.
+    #[inline]
+    pub fn tick(&mut self, is_judged: bool) -> u32 {
+        if is_judged {
+            self.echo = self.sum.max(self.echo - (self.echo.saturating_sub(self.sum) >> ECHO_LOG2));
+        }
+        (self.sum >> 4).wrapping_add((self.echo >> 6).wrapping_mul(ECHO as u32))
+    }
+}

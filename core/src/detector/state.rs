@@ -1,0 +1,175 @@
+//! The part of a detector that every size has.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::alarm::Alarm;
+use super::gap::Gap;
+use super::log2::Log2;
+use super::margin::Terms;
+use super::modes::Modes;
+use super::schedule::Schedule;
+use super::shape::Layout;
+use super::stored::Fields;
+use super::{Config, FineUnit, Shape};
+
+/// Flags share a byte, since memory that a caller provides cannot hold a `bool`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Flags(u8);
+
+bitflags::bitflags! {
+    impl Flags: u8 {
+        /// The first readings have given the fine unit, and the views have begun.
+        const STARTED = 1;
+        const PAUSED = 1 << 1;
+        /// A fault has been accepted, so any training is not the first.
+        const ACCEPTED = 1 << 2;
+        /// The value's level set is out of date.
+        const STALE = 1 << 3;
+        /// The value's region is in force.
+        const JUDGES_VALUE = 1 << 4;
+        /// The latest reading was missing or held back, so it says nothing about other channels.
+        const UNRELIABLE = 1 << 5;
+        /// The latest reading has done its chore.
+        const CHORE_DONE = 1 << 6;
+        /// The latest reading has been judged. If not, the verdict before it stands.
+        const JUDGED = 1 << 7;
+    }
+}
+
+/// Small fields come first: a Cortex-M0 reaches a byte in one instruction only within 32 of them.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct State {
+    pub layout: Layout,
+    pub flags: Flags,
+    gain_log2: i8,
+    /// The readings in a row that have been far from all that is normal. It saturates.
+    pub far: u8,
+    /// One if the detector keeps score, or else zero.
+    scoring: u8,
+    /// Fills the word.
+    spare: u16,
+    pub schedule: Schedule,
+    pub alarm: Alarm,
+    pub config: Config,
+    /// The readings that were not paused over. It saturates.
+    pub readings: u32,
+    pub training_left: u32,
+    /// The smallest step that training has seen, in readings. It is zero until there is one.
+    pub resolution: u32,
+    origin: i32,
+    /// The latest reading, and the latest that was not held back.
+    pub latest: i32,
+    pub passed: i32,
+    pub gap: Gap,
+    pub modes: Modes,
+}
+
+impl State {
+    pub const fn new(config: Config, room: Shape) -> Self {
+        Self {
+            layout: Layout::new(config.views, room),
+            flags: Flags::empty(),
+            gain_log2: 0,
+            resolution: 0,
+            scoring: 0,
+            spare: 0,
+            far: 0,
+            schedule: Schedule::NEW,
+            alarm: Alarm::CALM,
+            config,
+            readings: 0,
+            training_left: config.training,
+            origin: 0,
+            latest: 0,
+            passed: 0,
+            gap: Gap::NONE,
+            modes: Modes::NONE,
+        }
+    }
+
+    #[inline]
+    pub fn unit(&self) -> FineUnit {
+        FineUnit { origin: self.origin, gain_log2: self.gain_log2 }
+    }
+
+    pub fn set_unit(&mut self, unit: FineUnit) {
+        (self.origin, self.gain_log2) = (unit.origin, unit.gain_log2);
+    }
+
+    /// Whether the next reading is part of the first training, or of that after an acceptance.
+    #[inline]
+    pub fn is_training(&self) -> bool {
+        self.training_left != 0
+    }
+
+    /// Whether the next reading is part of the first training.
+    #[inline]
+    pub fn is_silent(&self) -> bool {
+        self.is_training() && !self.flags.contains(Flags::ACCEPTED)
+    }
+
+    /// Whether normal readings are learned.
+    #[inline]
+    pub fn learns(&self) -> bool {
+        (self.is_training() || !self.config.learning.is_frozen())
+            && !self.flags.contains(Flags::PAUSED)
+            && !self.alarm.is_lasting()
+    }
+
+    /// Whether this reading has yet to do its chore. If so, it now has.
+    #[inline]
+    pub fn take_chore(&mut self) -> bool {
+        let is_free = !self.flags.contains(Flags::CHORE_DONE);
+        self.flags |= Flags::CHORE_DONE;
+        is_free
+    }
+
+    #[inline]
+    pub fn keeps_score(&self) -> bool {
+        self.scoring != 0
+    }
+
+    pub fn keep_score(&mut self, keeps: bool) {
+        self.scoring = keeps.into();
+    }
+
+    /// The resolution of an octave, in fine units. Averaging four samples halves their rounding error.
+    #[inline]
+    pub fn resolution_at(&self, octave: u8) -> u32 {
+        let gain = i32::from(self.gain_log2) - i32::from(octave.min(6) / 2);
+        match gain {
+            ..0 => self.resolution.wrapping_shr(gain.unsigned_abs()),
+            _ => self.resolution.min(1 << 23).wrapping_shl(gain.unsigned_abs()),
+        }
+    }
+
+    pub fn terms(&self, octave: u8) -> Terms {
+        Terms {
+            octave,
+            resolution: Log2::of(self.resolution_at(octave)),
+            false_alarm_one_in: self.config.false_alarm_one_in,
+            memory_log2: self.config.memory_log2,
+            is_frozen: self.config.learning.is_frozen(),
+            is_training: self.is_training(),
+            was_accepted: self.flags.contains(Flags::ACCEPTED),
+        }
+    }
+
+    /// The layout, the alarm and the modes are parts of their own.
+    pub fn store(&mut self, fields: &mut Fields) {
+        let config = &mut self.config;
+        fields.any(&mut config.training).any(&mut config.false_alarm_one_in);
+        fields.any(&mut config.hold_off).any(&mut config.accept_after).any(&mut config.decimation);
+        fields.any(&mut config.debounce).any(&mut config.views).any(&mut config.short_log2);
+        fields.any(&mut config.long_log2).any(&mut config.memory_log2).any(&mut config.learning);
+        fields.any(&mut self.readings).any(&mut self.training_left).any(&mut self.origin);
+        fields.any(&mut self.latest).any(&mut self.passed).any(&mut self.gap);
+        self.schedule.store(fields);
+        fields.any(&mut self.resolution).any(&mut self.far).any(&mut self.scoring);
+        fields.any(&mut self.flags).any(&mut self.gain_log2);
+        fields.require(FineUnit::GAINS.contains(&self.gain_log2));
+        fields.require(self.training_left <= self.config.training && self.scoring <= 1);
+    }
+}

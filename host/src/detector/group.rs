@@ -1,0 +1,85 @@
+//! Channels that are related to one another.
+
+use learnlet_core::detector::{Verdict, moments_for, push_row};
+
+use super::Channel;
+
+/// Channels are related within groups of this many neighbours, which bounds the square that
+/// training costs.
+pub const GROUP_CHANNELS: usize = 128;
+
+/// What a group needs beside its channels.
+#[derive(Clone, Debug)]
+pub(super) struct Group {
+    /// What it learns its relations from.
+    moments: Vec<i64>,
+    readings: Vec<Option<i32>>,
+    verdicts: Vec<Verdict>,
+}
+
+impl Group {
+    pub fn new(channels: usize) -> Self {
+        Self {
+            moments: vec![0; moments_for(channels)],
+            readings: vec![None; channels],
+            verdicts: vec![Verdict::default(); channels],
+        }
+    }
+
+    /// Judges a row, and leaves each channel its verdict. Values that the row lacks are missing.
+    #[inline]
+    pub fn push(&mut self, channels: &mut [Channel], row: &[f64]) {
+        let mut is_void = false;
+        for (place, channel) in channels.iter_mut().enumerate() {
+            if channel.take(row.get(place).copied().unwrap_or(f64::NAN)) {
+                is_void = true;
+                replay_alone(channel);
+            }
+        }
+        if is_void && channels.len() > 1 && channels.iter().all(Channel::can_start_again) {
+            self.replay(channels);
+        }
+        for (reading, channel) in self.readings.iter_mut().zip(&*channels) {
+            *reading = channel.reading(channel.latest().0);
+        }
+        self.push_readings(channels);
+    }
+
+    #[inline]
+    fn push_readings(&mut self, channels: &mut [Channel]) {
+        let Self { moments, readings, verdicts } = self;
+        if let ([channel], &[reading]) = (&mut *channels, &readings[..]) {
+            channel.verdict = push_alone(channel, reading);
+            return;
+        }
+        push_row(channels, moments, |place| readings[place], |place, it| verdicts[place] = it);
+        channels.iter_mut().zip(verdicts).for_each(|(channel, verdict)| channel.verdict = *verdict);
+    }
+
+    /// Starts all the channels again, so that they are just as a device that had been given
+    /// their present units from the start. It comes before the latest row is pushed.
+    #[cold]
+    fn replay(&mut self, channels: &mut [Channel]) {
+        let columns: Vec<_> = channels.iter_mut().map(Channel::start_again).collect();
+        self.moments.fill(0);
+        for row in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
+            for (reading, column) in self.readings.iter_mut().zip(&columns) {
+                *reading = column.get(row).copied().flatten();
+            }
+            self.push_readings(channels);
+        }
+    }
+}
+
+#[inline]
+fn push_alone(channel: &mut Channel, reading: Option<i32>) -> Verdict {
+    match reading {
+        Some(reading) => channel.control().push(reading),
+        None => channel.control().push_missing(),
+    }
+}
+
+#[cold]
+fn replay_alone(channel: &mut Channel) {
+    channel.start_again().into_iter().for_each(|reading| _ = push_alone(channel, reading));
+}
