@@ -11,19 +11,20 @@ use super::stored::Fields;
 use super::views::Family;
 use super::{Config, Views};
 
-/// An episode is lasting once this many of its readings have been abnormal.
-const LASTING: i32 = 32;
-/// A fault's first readings jolt most views. So what they show is forgotten after this many
-/// readings, and what the fault is like is taken from as many again.
-const ONSET: i32 = 128;
-/// Within an episode, a severity of this much is needed to count as a fault of its own: 1.4.
-const DISTINCT: i32 = 124;
-/// So is a jump by this much in a family that is in alarm already: by half.
-const GROWTH: i32 = 150;
-/// A jump by this much is reported even in the hold-off: fourfold.
-const LEAP: Log2 = Log2::whole(2);
-/// In a lasting episode, the alarm stays on through this many normal readings.
-const BRIDGE: i32 = 16;
+/// An episode is lasting once this many of its readings have been abnormal. One jolt keeps the
+/// fastest views outside for fewer.
+const LASTING: u8 = 32;
+/// A fault's first readings jolt most views, the slowest of which take this long to recover. So what
+/// they show is then forgotten, and what the fault is like is taken from as many readings again.
+const ONSET: u32 = 128;
+/// False alarms seldom get this far, so within an episode it takes this to count as another fault.
+const DISTINCT: Log2 = Log2::percent(145);
+/// So does growth by this factor in a family that is in alarm already.
+const GROWTH: Log2 = Log2::percent(158);
+/// Growth by this factor is reported even in the hold-off, and a severity this high is certain.
+const GROSS: Log2 = Log2::whole(2);
+/// In a lasting episode, the alarm stays on through up to this many normal readings.
+const BRIDGE: u8 = 16;
 
 /// The detector's judgement of one reading.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,6 +72,8 @@ bitflags::bitflags! {
         const UNEASY = 1 << 4;
         /// An episode has ended while another channel's lasting fault goes on.
         const BRUSHED = 1 << 5;
+/// A fault has just ended. What follows is news only if it outlasts the hold-off.
+const EXCUSED = 1 << 6;
     }
 }
 
@@ -113,7 +116,7 @@ impl Alarm {
 
     #[inline]
     pub fn is_lasting(&self) -> bool {
-        self.abnormal >= LASTING as u8
+        self.abnormal >= LASTING
     }
 
     /// Whether there is no episode, and no view is outside its fence.
@@ -128,6 +131,19 @@ impl Alarm {
         readings != 0 && self.age >= readings && self.is_lasting() && self.streak != 0
     }
 
+    /// Whether the episode is lasting, or too severe to be a false alarm.
+    #[inline]
+    pub fn is_certain(&self) -> bool {
+        self.is_lasting() || self.highest > grade(GROSS)
+    }
+
+    /// Starts the hold-off anew. The end of a fault is a jolt too, but no fault of its own.
+    pub fn excuse_jolt(&mut self) {
+        if self.is_lasting() {
+            (self.since_report, self.marks) = (0, self.marks | Marks::EXCUSED);
+        }
+    }
+
     /// Notes a view that is near its fence.
     #[inline]
     pub fn note_unease(&mut self) {
@@ -137,29 +153,34 @@ impl Alarm {
     /// Notes a view that is outside its fence.
     #[inline(never)]
     pub fn note(&mut self, view: Views, family: Family, severity: Log2) {
-        let known = &mut self.known[family as usize];
-        let is_onset = self.age < 2 * ONSET as u32;
-        let bar =
-            if *known == 0 { DISTINCT as i16 } else { i16::from(*known) * 16 + GROWTH as i16 };
-        let is_different = !is_onset && severity.0 > bar;
-        // A family that has not been reported stays unknown, however slowly its severity grows.
-        if is_onset || is_different || *known != 0 {
-            *known = grade(severity).max(*known);
-        }
-        let has_leapt = self.highest != 0 && grade(severity - LEAP) > self.highest;
-        self.highest = self.highest.max(grade(severity));
-
+        let news = match self.marks.contains(Marks::EXCUSED) {
+            true => Marks::empty(),
+            false => self.compare(family, severity),
+        };
         // Views come simplest first, and the simplest that has news is the best explanation.
-        let has_news = self.marks.intersects(Marks::DIFFERENT | Marks::LEAPT);
-        if !self.marks.contains(Marks::FOUND)
-            || (is_different || has_leapt && self.age != 0) && !has_news
-        {
+        let had_news = self.marks.intersects(Marks::DIFFERENT | Marks::LEAPT);
+        if !self.marks.contains(Marks::FOUND) || !news.is_empty() && !had_news {
             (self.worst, self.severity) = (view, severity);
         }
-        self.marks |= Marks::FOUND;
-        self.marks.set(Marks::DIFFERENT, is_different || self.marks.contains(Marks::DIFFERENT));
-        self.marks
-            .set(Marks::LEAPT, has_leapt && self.age != 0 || self.marks.contains(Marks::LEAPT));
+        self.marks |= Marks::FOUND | news;
+    }
+
+    /// Whether a severity is `DIFFERENT` from what the episode has shown, or has `LEAPT` above it.
+    fn compare(&mut self, family: Family, severity: Log2) -> Marks {
+        let (known, mut news) = (&mut self.known[family as usize], Marks::empty());
+        let is_onset = self.age < 2 * ONSET;
+        let bar = if *known == 0 { DISTINCT } else { Log2(i16::from(*known) * 16) + GROWTH };
+        news.set(Marks::DIFFERENT, !is_onset && severity > bar);
+        news.set(
+            Marks::LEAPT,
+            *known != 0 && self.age != 0 && grade(severity - GROSS) > self.highest,
+        );
+        // A family that has not been reported stays unknown, however slowly its severity grows.
+        if is_onset || !news.is_empty() || *known != 0 {
+            *known = grade(severity).max(*known);
+        }
+        self.highest = self.highest.max(grade(severity));
+        news
     }
 
     /// Draws the conclusion of a judged reading, after which these views are `outside`.
@@ -184,11 +205,8 @@ impl Alarm {
             scene != Scene::Training && u16::from(self.streak) >= config.debounce.clamp(1, 255);
         if is_abnormal {
             (self.reasons, self.abnormal) = (outside, self.abnormal.saturating_add(1));
-            self.bridge = if self.is_lasting() {
-                (self.bridge.saturating_add(2)).min(BRIDGE as u8)
-            } else {
-                0
-            };
+            self.bridge =
+                if self.is_lasting() { (self.bridge.saturating_add(2)).min(BRIDGE) } else { 0 };
         } else if self.bridge > 0 {
             self.bridge -= 1;
         } else {
@@ -203,11 +221,14 @@ impl Alarm {
         }
 
         let elapsed = config.decimation.clamp(1, u16::MAX.into());
-        let was_onset = self.age < ONSET as u32;
+        let was_onset = self.age < ONSET;
         self.age = self.age.saturating_add(elapsed);
         self.since_report = self.since_report.saturating_add(elapsed);
         self.calm = if is_calm { self.calm.saturating_add(elapsed) } else { 0 };
-        if was_onset && self.age >= ONSET as u32 {
+        if self.since_report >= config.hold_off {
+            self.marks -= Marks::EXCUSED;
+        }
+        if was_onset && self.age >= ONSET {
             self.known = [0; Family::COUNT];
         }
         if self.calm >= config.hold_off.max(1) {
@@ -231,7 +252,7 @@ impl Alarm {
             // A fault in one channel keeps brushing the fences of others, which is news only once.
             let is_first =
                 scene == Scene::Alone || self.is_lasting() && !self.marks.contains(Marks::BRUSHED);
-            return is_first || self.highest > grade(Log2(DISTINCT as i16));
+            return is_first || self.highest > grade(DISTINCT);
         }
         self.marks.contains(Marks::LEAPT)
             || self.marks.contains(Marks::DIFFERENT) && self.since_report >= config.hold_off

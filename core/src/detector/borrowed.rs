@@ -1,21 +1,14 @@
-//! The detector itself, over storage that it borrows: judging, and what a caller can ask of it.
-
-use bytemuck::Zeroable;
+//! The detector itself, over storage that it borrows: the way of one reading.
 
 use super::alarm::Scene;
 use super::envelope::Envelope;
 use super::log2::Log2;
 use super::pass::{Pass, octave_in};
-use super::shape::Layout;
 use super::state::{Flags, State};
-use super::value::{LONGEST_GLITCH, Refit};
-use super::views::{Family, Filters, Mean, list};
-use super::{Learning, Snapshot, Verdict, Views, score};
-use crate::density::{Bin, Interval};
-
-/// The other views see readings clamped to 2 to this power spreads around the value's centre.
-/// No light tail gets that far, and a heavy one would give each of them a heavy tail of its own.
-const CLAMP_LOG2: i32 = 5;
+use super::value::LONGEST_GLITCH;
+use super::views::{Family, Filters, list};
+use super::{Snapshot, Verdict, Views, score};
+use crate::density::Bin;
 
 /// A detector in memory that its caller owns. [`Detector`](super::Detector) is this with the
 /// memory built in; use this one when the size is chosen at run time.
@@ -35,7 +28,7 @@ const CLAMP_LOG2: i32 = 5;
 pub struct BorrowedDetector<'a> {
     pub(super) state: &'a mut State,
     pub(super) filters: Option<&'a mut Filters>,
-    /// The envelopes, the value's first, as the [`Layout`] says.
+    /// The envelopes, the value's first, as the [`Layout`](super::shape::Layout) says.
     pub(super) slots: &'a mut [Envelope],
     /// The value's sketch.
     pub(super) bins: &'a mut [Bin],
@@ -98,18 +91,21 @@ impl BorrowedDetector<'_> {
             pass.state.flags.set(Flags::UNRELIABLE, is_glitch);
             pass.state.alarm.outside = pass.outside;
             if let Some(filters) = filters {
+                if has_changed && pass.outside.intersects(Views::STUCK) {
+                    pass.state.alarm.excuse_jolt();
+                }
                 filters.stuck = if has_changed { 0 } else { filters.stuck.saturating_add(1) };
                 filters.clamped = if filters.clamp.contains(fine) {
                     0
                 } else {
                     filters.clamped.saturating_add(1)
                 };
-                if filters.clamped < LONGEST_GLITCH as u8 {
+                if filters.clamped < LONGEST_GLITCH {
                     fine = filters.clamp.nearest(fine);
                 }
                 // A fault that the short views have seen must not linger in the long mean.
-                let holds_long =
-                    !pass.is_training && pass.outside.intersects(Views::VALUE | Views::MEAN);
+                let holds_long = !pass.is_training
+                    && pass.outside.intersects(Views::VALUE | Views::MEAN | Views::STUCK);
                 filters.push(fine, holds_long, &pass.state.config);
                 if is_due {
                     pass.plain_views(filters, others);
@@ -144,7 +140,7 @@ impl BorrowedDetector<'_> {
         let is_too_long = state.gap.is_too_long();
         // What is missing before the first reading is no gap: the channel had not begun.
         if state.learns() && state.readings != 0 && (state.is_silent() || !is_too_long) {
-            state.gap.longest = state.gap.longest.max(state.gap.length);
+            state.gap.learn();
         }
         state.gap.length = 0;
         state.alarm.outside -= Views::MISSING;
@@ -206,7 +202,10 @@ impl BorrowedDetector<'_> {
     #[cfg_attr(target_os = "none", inline(never))]
     fn score(&mut self, verdict: Verdict) -> u32 {
         let score = match (&mut self.filters, self.slots.first()) {
-            (Some(filters), _) => filters.score.tick(self.state.flags.contains(Flags::JUDGED)),
+            (Some(filters), _) => filters.score.tick(
+                self.state.flags.contains(Flags::JUDGED),
+                self.state.flags.contains(Flags::UNRELIABLE) && verdict.is_alarm(),
+            ),
             (None, value) => value.map_or(0, |value| {
                 u32::from(value.scored).pow(2) * (score::weight(&list::VALUE, 0) >> 2)
             }),
@@ -217,134 +216,7 @@ impl BorrowedDetector<'_> {
         } else {
             u32::from(verdict.severity.unsigned_abs()) + 1
         };
-        score.wrapping_add(severity * SEVERITY as u32)
-    }
-
-    /// Accepts the present state of the signal as normal, beside all that was normal before.
-    ///
-    /// The episode ends, and the returned verdict says whether one was cleared. The detector then
-    /// trains again, even if it is frozen. Meanwhile only a leap far beyond all that it has seen,
-    /// or a dead sensor, is an alarm.
-    #[inline(never)]
-    pub fn accept(&mut self) -> Verdict {
-        let state = &mut *self.state;
-        if state.is_silent() {
-            return Verdict::default();
-        }
-        state.flags = (state.flags | Flags::ACCEPTED) - Flags::JUDGES_VALUE;
-        state.training_left = state.config.training;
-        for_each_envelope(state.layout, self.slots, Envelope::reopen);
-        let fine = state.unit().fine(state.passed);
-        if let Some(value) = self.slots.first_mut() {
-            value.include(Interval::point(fine));
-        }
-        if let Some(filters) = &mut self.filters {
-            (filters.clamp, filters.relation) = (Interval::ALL, Zeroable::zeroed());
-        }
-        self.calm_down()
-    }
-
-    /// Sets whether verdicts have a [`score`](Verdict::score). That changes nothing else about them,
-    /// but it takes about twice the instructions, so it is off at first.
-    pub fn keep_score(&mut self, keeps: bool) {
-        self.state.keep_score(keeps);
-    }
-
-    /// Stops learning for the moment, as during maintenance. Alarms go on; training waits.
-    pub fn pause(&mut self) {
-        self.state.flags |= Flags::PAUSED;
-    }
-
-    /// Ends a [`pause`](Self::pause).
-    pub fn resume(&mut self) {
-        self.state.flags -= Flags::PAUSED;
-    }
-
-    /// Freezes or thaws what happens after training. Freezing keeps every region as it is.
-    pub fn set_learning(&mut self, learning: Learning) {
-        self.state.config.learning = learning;
-    }
-
-    /// Ends training now.
-    pub fn finish_training(&mut self) {
-        let state = &mut *self.state;
-        if state.is_silent() {
-            state.config.training = state.config.training.min(state.readings);
-        }
-        state.training_left = 0;
-    }
-
-    /// Changes [`Config::accept_after`](super::Config::accept_after).
-    pub fn set_accept_after(&mut self, readings: u32) {
-        self.state.config.accept_after = readings;
-    }
-
-    /// Brings the value's region up to date now, which otherwise takes up to four readings.
-    #[inline(always)]
-    pub fn catch_up(&mut self) {
-        if self.state.flags.contains(Flags::STALE)
-            && let Some(value) = self.slots.first_mut()
-        {
-            let refit = self.state.refit(value, self.bins);
-            if let Some(filters) = &mut self.filters {
-                follow_refit(refit, self.state.layout, filters, self.slots);
-            }
-        }
-    }
-
-    /// Marks a break in the signal, such as a reboot. All that was learned stays, and any episode
-    /// is forgotten. For three short time constants, the short statistics settle and are not judged.
-    pub fn restart(&mut self) {
-        let (layout, is_in_episode) = (self.state.layout, self.state.alarm.is_in_episode());
-        (self.state.gap.length, self.state.far) = (0, 0);
-        if let Some(filters) = &mut self.filters {
-            (filters.since_break, filters.dwell, filters.stuck, filters.clamped) = (0, 0, 0, 0);
-            // The slow means must not bring a fault from before the break into what follows.
-            if is_in_episode {
-                let centre = |view| {
-                    Some(
-                        self.slots
-                            .get(layout.plain_slot(view)?)
-                            .filter(|it| !it.is_waiting())?
-                            .centre,
-                    )
-                };
-                filters.long = centre(Views::DRIFT).map_or(filters.long, Mean::new);
-                filters.relation.bias =
-                    centre(Views::BIAS).map_or(filters.relation.bias, Mean::new);
-                for index in 0..layout.fast_octaves {
-                    let Some(([_, _, means @ ..], octave)) =
-                        octave_in(self.slots, layout.octave_slot(index))
-                    else {
-                        break;
-                    };
-                    let resolution = self.state.resolution_at(index);
-                    for (view, envelope) in
-                        [Views::UNREST, Views::NOISE, Views::BAND].into_iter().zip(means)
-                    {
-                        if !envelope.is_waiting() {
-                            octave.confine(view, Interval::point(envelope.centre), resolution);
-                        }
-                    }
-                }
-            }
-            filters.cascade.mask_all();
-        }
-        self.calm_down();
-    }
-
-    /// Ends the episode, and takes back every view's last finding.
-    fn calm_down(&mut self) -> Verdict {
-        let layout = self.state.layout;
-        if let Some(filters) = &mut self.filters {
-            filters.cascade.levels_outside = 0;
-            for index in 0..layout.fast_octaves {
-                if let Some((_, octave)) = octave_in(self.slots, layout.octave_slot(index)) {
-                    octave.outside = Views::empty();
-                }
-            }
-        }
-        self.state.alarm.clear()
+        score.wrapping_add(severity << 8)
     }
 
     /// What the detector has learned, to read out or to save.
@@ -352,33 +224,5 @@ impl BorrowedDetector<'_> {
     pub fn snapshot(&self) -> Snapshot<'_> {
         let Self { state, filters, slots, bins } = self;
         Snapshot { state, filters: filters.as_deref(), slots, bins }
-    }
-}
-
-const SEVERITY: i32 = 256;
-
-#[inline(never)]
-fn for_each_envelope(layout: Layout, slots: &mut [Envelope], act: fn(&mut Envelope)) {
-    let envelopes = slots.iter_mut().enumerate().filter(|&(slot, _)| layout.holds_envelope(slot));
-    envelopes.for_each(|(_, envelope)| act(envelope));
-}
-
-/// Brings the other views in line with the value's new region.
-#[inline(never)]
-fn follow_refit(refit: Refit, layout: Layout, filters: &mut Filters, slots: &mut [Envelope]) {
-    let Some(value) = slots.first() else { return };
-    let (reach, seen) = ((value.spread() + Log2::whole(CLAMP_LOG2 as i16)).power(), value.seen());
-    let clamp = Interval::point(value.centre).widened(reach, reach);
-    filters.clamp = if reach == 0 { Interval::ALL } else { clamp };
-    if refit == Refit::NewUnit {
-        *filters = Filters::zeroed();
-        filters.clamp = Interval::ALL;
-        for_each_envelope(layout, slots, Envelope::forget);
-        slots.first_mut().zip(seen).into_iter().for_each(|(value, seen)| value.include(seen));
-        for index in 0..layout.fast_octaves {
-            octave_in(slots, layout.octave_slot(index))
-                .into_iter()
-                .for_each(|(_, octave)| *octave = Zeroable::zeroed());
-        }
     }
 }

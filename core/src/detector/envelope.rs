@@ -16,28 +16,31 @@ use crate::density::Interval;
 
 /// The distance of a sample on the fence.
 const AT_FENCE: u8 = 128;
-/// Distances stop here, so that one wild view cannot drown the others in the score.
-const FURTHEST: i32 = 205;
+/// Distances stop at 1.6 times that, so that one wild view cannot drown the others in the score.
+const FURTHEST: u32 = 205;
 
-/// A block is twice as long after this many blocks.
-const DOUBLING: i32 = 6;
+/// A block is twice as long after this many blocks, which makes it an eighth of all before it.
+const DOUBLING: u32 = 6;
 /// From these blocks on, one sample in four is drawn for the sums, and then one in sixteen.
 /// That leaves 16 or more for each block.
 const THINNED: [u32; 2] = [24, 36];
-/// A view is judged once it has this many blocks,
-const LEAST_BLOCKS: i32 = 4;
-/// and has swung across its centre this often. A counter or a part of a cycle never has.
-const LEAST_SWINGS: i32 = 4;
-/// For this many blocks, about 128 samples, extremes fade fast: filters have yet to converge.
-const SETTLING_BLOCKS: i32 = 10;
+/// A view is judged once it has this many blocks, which is 16 samples,
+const LEAST_BLOCKS: u8 = 4;
+/// and has swung across its centre this often: two cycles. A counter or a part of a cycle never has.
+const LEAST_SWINGS: u8 = 4;
+/// For this many blocks, about 64 samples, extremes fade fast: filters have yet to converge.
+const SETTLING_BLOCKS: u8 = 10;
 /// After this many swings, the wander is known. If it could still grow, a slow fault would raise it
 /// and so widen the very margin that it is about to cross.
-const WANDER_KNOWN: i32 = 16;
+const WANDER_KNOWN: u8 = 16;
 /// After this many swings, a baseline stops learning.
-const BASELINE_KNOWN: i32 = 64;
-const OUTLIER_LOG2: i32 = 5;
-const SCATTER_SHIFT: i32 = 4;
-const WANDER_SHIFT: i32 = 3;
+const BASELINE_KNOWN: u8 = 64;
+/// No light tail gets 2 to this power spreads from the centre. A sample counts as no further in the
+/// sums, so that the centre and the spread are stable even where there is no mean.
+pub(super) const OUTLIER_LOG2: i16 = 5;
+/// The scatter and the wander have one sample a block. They are means of about 2 to these powers.
+const SCATTER_LOG2: u8 = 4;
+const WANDER_LOG2: u8 = 3;
 
 /// An interval that holds nothing, and that any sample replaces.
 const NOTHING: Interval = Interval { low: i32::MAX, high: i32::MIN };
@@ -119,7 +122,7 @@ impl Envelope {
     /// rest is what normal noise would have left.
     pub fn given(hull: Interval, fence: Interval, samples: u32, swings: u8) -> Self {
         let width = Log2::of(hull.width());
-        let blocks = (Log2::of(samples).floor() - 5).clamp(1, 18) * DOUBLING;
+        let blocks = (Log2::of(samples).floor() - 5).clamp(1, 18) * DOUBLING as i32;
         let mut envelope = Self {
             seniority: blocks as u8,
             blocks: blocks as u8,
@@ -163,8 +166,8 @@ impl Envelope {
     pub fn distance(&self, sample: i32) -> u8 {
         let (side, size) = self.offset(sample);
         let Scale { shift, factor } = self.scales[side];
-        let distance = size.wrapping_shr(shift.into()).min(1024) * u32::from(factor) >> 7;
-        distance.min(FURTHEST as u32) as u8
+        let distance = (size.wrapping_shr(shift.into()).min(1024) * u32::from(factor)) >> 7;
+        distance.min(FURTHEST) as u8
     }
 
     /// For a sample outside the fence: its distance from the centre, over that of the fence.
@@ -175,7 +178,7 @@ impl Envelope {
 
     /// The [`distance`](Self::distance) of a sample with this severity.
     pub fn distance_at(severity: Log2) -> u8 {
-        (severity + const { Log2::of(AT_FENCE as u32) }).power().min(FURTHEST as u32) as u8
+        (severity + const { Log2::of(AT_FENCE as u32) }).power().min(FURTHEST) as u8
     }
 
     /// See [`Evidence::could_be_record`].
@@ -186,13 +189,13 @@ impl Envelope {
     /// Whether the view has swung often enough for its wander to be known.
     #[inline]
     fn is_settled(&self) -> bool {
-        self.swings > WANDER_KNOWN as u8 && !self.is_waiting()
+        self.swings > WANDER_KNOWN && !self.is_waiting()
     }
 
     /// Whether a baseline has seen enough to stop learning.
     #[inline]
     pub fn is_well_known(&self) -> bool {
-        self.swings >= BASELINE_KNOWN as u8
+        self.swings >= BASELINE_KNOWN
     }
 
     /// The higher this is, the fewer samples the envelope needs to see.
@@ -257,9 +260,15 @@ impl Envelope {
     /// The number of samples that fill the block's sums is 2 to this power, from 2 to 15.
     #[inline(always)]
     fn length_log2(&self) -> u32 {
-        let doublings = u32::from(self.blocks) * (256 / DOUBLING as u32 + 1) >> 8;
         let thinnings = THINNED.map(|from| u32::from(u32::from(self.blocks) >= from));
-        (2 + doublings - 2 * (thinnings[0] + thinnings[1])).min(15)
+        self.span_log2() - 2 * (thinnings[0] + thinnings[1])
+    }
+
+    /// The number of samples that a block spans, drawn or not, is about 2 to this power.
+    #[inline(always)]
+    fn span_log2(&self) -> u32 {
+        let doublings = (u32::from(self.blocks) * (256 / DOUBLING + 1)) >> 8;
+        (2 + doublings).min(19)
     }
 
     /// Moves the fence out by as much as these samples lie beyond all that has been seen. Training
@@ -323,9 +332,8 @@ impl Envelope {
         self.blocks = self.blocks.saturating_add(1);
         self.drop_block();
 
-        let is_known =
-            self.swings >= LEAST_SWINGS as u8 || self.hull.width() <= policy.floor.size(terms);
-        if self.blocks >= LEAST_BLOCKS as u8 && is_known {
+        let is_known = self.swings >= LEAST_SWINGS || self.hull.width() <= policy.floor.size(terms);
+        if self.blocks >= LEAST_BLOCKS && is_known {
             let margin = |side| self.evidence(side).margin(policy, terms);
             self.fence = self.hull.widened(margin(LOW), margin(HIGH));
         } else {
@@ -337,13 +345,12 @@ impl Envelope {
     fn take_in_extremes(&mut self, policy: &Policy, terms: &Terms) {
         let (old, block) = (self.hull, self.block);
         let mut hull = old.hull(block);
-        let is_settling =
-            policy.settles && self.blocks < SETTLING_BLOCKS as u8 && !terms.was_accepted;
-        let length_log2 = self.length_log2() + 2;
+        let is_settling = policy.settles && self.blocks < SETTLING_BLOCKS && !terms.was_accepted;
+
         let fading = if is_settling {
             2
         } else {
-            u32::from(terms.memory_log2).saturating_sub(length_log2).clamp(2, 31)
+            u32::from(terms.memory_log2).saturating_sub(self.span_log2()).clamp(2, 31)
         };
         hull.low = hull.low.wrapping_add_unsigned(block.low.abs_diff(hull.low) >> fading);
         hull.high = hull.high.wrapping_sub_unsigned(block.high.abs_diff(hull.high) >> fading);
@@ -354,7 +361,7 @@ impl Envelope {
             let last_extreme =
                 old_end.wrapping_add(shortfall.power().cast_signed().wrapping_mul(inwards));
             if self.blocks > 0 {
-                self.scatter[side].blend(extreme.abs_diff(last_extreme), SCATTER_SHIFT as u8);
+                self.scatter[side].blend(extreme.abs_diff(last_extreme), SCATTER_LOG2);
             }
             let shortfall = Log2::of(extreme.abs_diff(end)) + Log2::whole(1);
             self.shortfall[side] = (shortfall.0 >> 5).clamp(0, 255) as u8;
@@ -371,7 +378,7 @@ impl Envelope {
             self.hull.nearest(self.centre.saturating_add(shift.wrapping_shr(weight_log2.into())));
         let wander = self.wander;
         self.spread.blend(below.saturating_add(above), weight_log2);
-        self.wander.blend(shift.unsigned_abs(), WANDER_SHIFT as u8);
+        self.wander.blend(shift.unsigned_abs(), WANDER_LOG2);
         if self.is_settled() && !terms.is_training {
             self.wander = self.wander.min(wander);
         }

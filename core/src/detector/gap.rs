@@ -11,7 +11,7 @@ pub(super) struct Gap {
     /// The readings in a row that have been missing. It saturates.
     pub length: u16,
     /// The longest such run that has been learned.
-    pub longest: u16,
+    longest: u16,
 }
 
 impl Gap {
@@ -21,6 +21,12 @@ impl Gap {
     /// three times that of a training is enough for a very long time.
     pub fn limit(self) -> u16 {
         self.longest.saturating_mul(3).saturating_add(ALWAYS_NORMAL).min(u16::MAX - 1)
+    }
+
+    /// Takes in the run that has just ended. One outage counts only up to the limit, so it takes
+    /// several long runs to make them normal.
+    pub fn learn(&mut self) {
+        self.longest = self.longest.max(self.length.min(self.limit()));
     }
 
     pub fn is_too_long(self) -> bool {

@@ -16,18 +16,36 @@
 
 use super::log2::Log2;
 
-const REACH: i32 = 12;
-const SPREAD: i32 = 70;
-const FEW_SWINGS: i32 = 2000;
-const WANDER: i32 = 500;
-const SCATTER: i32 = 125;
-const HEAVY: i32 = 7;
-const MAX_HEAVINESS: i32 = 6400;
-const FOR_GOOD: i32 = 280;
-const PER_OCTAVE: i32 = 13;
-const PER_RARITY: i32 = 45;
-const GATE: i32 = 120;
-const GATE_HEAVY: i32 = 50;
+/// The largest of n normal samples grows by about an eighth when n grows tenfold.
+const REACH: Log2 = Log2::percent(12);
+/// That largest sample is uncertain by about 0.4 spreads, so this is nearly twice as much.
+const SPREAD: Log2 = Log2::percent(70);
+/// As in Student's t, room for little evidence falls as one over it: four spreads at four swings.
+const FEW_SWINGS: Log2 = Log2::percent(2000);
+/// The wander counts by its square over the spread. So what noise alone gives the mean of a block
+/// is nothing, and a view that is all wander gets five times that.
+const WANDER: Log2 = Log2::percent(500);
+/// The next block's extreme is about one scatter from the last, and seldom beyond all before by more.
+const SCATTER: Log2 = Log2::percent(125);
+/// In a power-law tail a record is a multiple of the last, so the reach counts for more by this
+/// times the heaviness.
+const HEAVY: Log2 = Log2::percent(10);
+/// The heaviness of Cauchy's tail. No signal is taken to be worse.
+const MAX_HEAVINESS: Log2 = Log2::whole(6);
+/// A frozen view must outlast the wander of its whole life, not of one block, and the shorter its
+/// training the less it has seen of that. Below this length, its wander counts for more by the cube
+/// root of the shortfall. Extremes grow far more slowly, so the scatter gets the fourth root of that.
+const AMPLE_TRAINING: Log2 = Log2::of(8192);
+/// Each octave adds 3.6%. A false alarm there lasts longer, and takes longer to learn from.
+const PER_OCTAVE: Log2 = Log2(13);
+/// Each halving of the false-alarm rate below one in 1,000 adds 13%.
+const PER_HALVING: Log2 = Log2(45);
+/// Normal noise reaches this many spreads in a few hundred samples. A view that reaches fewer has
+/// hard limits, as a cycle or a switch does, and its margin shrinks in proportion.
+const NORMAL_REACH: Log2 = Log2::percent(350);
+/// An excursion could be a record if it is at most this times the heaviness as far out as the fence.
+/// That is less than one for a light tail, whose records never get past the fence.
+const RECORD: Log2 = Log2::percent(125);
 
 /// What sets one view's envelope apart from another's.
 #[derive(Clone, Copy, Debug)]
@@ -35,15 +53,12 @@ pub(super) struct Policy {
     /// A factor on the margin.
     pub room: Log2,
     pub floor: Floor,
+    /// Whether it can have hard limits. A mean of many samples cannot: it is close to normal.
+    pub can_be_bounded: bool,
     /// Whether its first blocks are unreliable, because a filter has yet to converge.
     pub settles: bool,
     /// Whether it stops learning once it is well known, so that it cannot creep after a fault.
     pub is_baseline: bool,
-}
-
-impl Policy {
-    pub const USUAL: Self =
-        Self { room: Log2(0), floor: Floor::Fixed(0), settles: true, is_baseline: false };
 }
 
 /// The least margin.
@@ -72,7 +87,8 @@ pub(super) struct Terms {
     pub resolution: Log2,
     pub false_alarm_one_in: u32,
     pub memory_log2: u8,
-    pub is_frozen: bool,
+    /// The length of training, if nothing is learned after it.
+    pub frozen_after: Option<u32>,
     pub is_training: bool,
     /// Whether a fault has been accepted. Views then start anew, but keep what they had seen.
     pub was_accepted: bool,
@@ -94,21 +110,24 @@ impl Evidence {
     /// The margin on this side.
     pub fn margin(&self, policy: &Policy, terms: &Terms) -> u32 {
         let &Self { reach, spread, wander, scatter, swings } = self;
-        let unsure = if terms.is_frozen { const { Log2::percent(FOR_GOOD) } } else { Log2(0) };
-        let rarity = (Log2::of(terms.false_alarm_one_in) - const { Log2::of(1000) }).max(Log2(0));
-        let room = policy.room
-            + Log2(i16::from(terms.octave.min(6)) * PER_OCTAVE as i16)
-            + Log2(((i32::from(rarity.0) * PER_RARITY) >> 8) as i16);
+        let shortfall =
+            terms.frozen_after.map_or(Log2(0), |length| AMPLE_TRAINING - Log2::of(length.max(64)));
+        let for_good = Log2(((i32::from(shortfall.0.max(0)) * 85) >> 8) as i16);
+        let halvings = (Log2::of(terms.false_alarm_one_in) - const { Log2::of(1000) }).max(Log2(0));
+        let mut room = policy.room
+            + Log2(PER_OCTAVE.0 * i16::from(terms.octave.min(6)))
+            + Log2(((i32::from(PER_HALVING.0) * i32::from(halvings.0)) >> 8) as i16);
+        if policy.can_be_bounded {
+            room = room + (reach - spread - NORMAL_REACH).clamp(Log2::whole(-2), Log2(0));
+        }
+        // These are logarithms, so each sum is a product.
         let parts = [
-            reach + const { Log2::percent(REACH) },
-            spread + const { Log2::percent(SPREAD) },
-            spread + const { Log2::percent(FEW_SWINGS) } - Log2::of(u32::from(swings) + 1),
-            wander
-                + (wander - spread).min(Log2::whole(2))
-                + const { Log2::percent(WANDER) }
-                + unsure,
-            scatter + const { Log2::percent(SCATTER) } + unsure,
-            reach + self.heaviness() + const { Log2::percent(HEAVY) },
+            reach + REACH,
+            spread + SPREAD,
+            spread + FEW_SWINGS - Log2::of(u32::from(swings) + 1),
+            wander + (wander - spread).min(Log2::whole(2)) + WANDER + for_good,
+            scatter + SCATTER + for_good.root().root(),
+            reach + self.heaviness() + HEAVY,
         ];
         parts
             .iter()
@@ -118,14 +137,11 @@ impl Evidence {
     /// Whether a brief excursion of this severity could be the next record of this tail. If so it
     /// is learned, although it alarms. Otherwise the same false alarm would recur for ever.
     pub fn could_be_record(&self, severity: Log2) -> bool {
-        let ratio = |ratio: Log2| (ratio + Log2::whole(8)).power();
-        ratio(severity)
-            <= ratio(const { Log2::percent(GATE) })
-                + ratio(self.heaviness() + const { Log2::percent(GATE_HEAVY) })
+        severity < self.heaviness() + RECORD
     }
 
     /// About 1/2 for normal noise, 3 for Student's t with three degrees, and 50 for Cauchy's.
     fn heaviness(&self) -> Log2 {
-        (self.scatter - self.spread.max(Log2(0))).min(const { Log2::percent(MAX_HEAVINESS) })
+        (self.scatter - self.spread.max(Log2(0))).min(MAX_HEAVINESS)
     }
 }

@@ -32,6 +32,7 @@
 mod alarm;
 mod borrowed;
 mod config;
+mod control;
 mod envelope;
 mod fixed;
 mod gap;

@@ -20,8 +20,13 @@ pub(super) const READING: u32 = 16;
 const OPENING: i32 = 9 * READING as i32 / 2;
 /// The body of the signal leaves out one part in this many of its mass at either end.
 const TAIL_PARTS: u32 = 64;
-/// A gap in the body parts two modes if it is this many sixteenths of the body wide.
-const GAP_SIXTEENTHS: i32 = 3;
+/// A gap in the body parts two modes if it is this many sixteenths of the body wide. Five evenly
+/// spaced modes leave wider ones, and a few hundred samples of one mode do not.
+const GAP_SIXTEENTHS: u32 = 3;
+
+/// The least margin of one mode among several, over its width. For normal noise that puts the fence
+/// about where the envelope of that mode alone would.
+const LEAST_SHARE: Log2 = Log2::percent(37);
 
 /// The bins of a sketch that are in use, with their measure.
 pub(super) struct Survey<'a> {
@@ -62,7 +67,7 @@ impl<'a> Survey<'a> {
     /// Whether a gap between two bins is wide enough to part them.
     fn parts(&self, gap: Interval) -> bool {
         if self.body.contains(gap.low) && self.body.contains(gap.high) {
-            return gap.width() > self.body.width() / 16 * GAP_SIXTEENTHS as u32;
+            return gap.width() > self.body.width() / 16 * GAP_SIXTEENTHS;
         }
         // A tail thins out, so there a gap must be wide against its distance from the body's middle.
         let near = gap.distance(self.body.middle());
@@ -148,7 +153,7 @@ impl Modes {
 
     /// Gives the level set its margins. A single mode has the `fence` of the value's envelope, which
     /// has `seen` that much. With several, that margin reflects how far apart they are. So each gets
-    /// it in proportion to its own width, but at least half of that.
+    /// it in proportion to its own width, but at least [`LEAST_SHARE`] of that.
     #[inline(never)]
     pub fn fence(&mut self, set: &LevelSet, fence: Interval, seen: Interval, resolution: u32) {
         let mut rest = set.intervals.get(..set.count).unwrap_or_default();
@@ -158,7 +163,7 @@ impl Modes {
             return;
         }
         let margins = Log2::of(fence.width().saturating_sub(seen.width()));
-        let share = (margins - Log2::of(seen.width() | 1)).max(Log2(0)) - Log2::whole(1);
+        let share = (margins - Log2::of(seen.width() | 1) - Log2::whole(1)).max(LEAST_SHARE);
         // A narrow mode has often shown few values, so the widest one sets a floor.
         let least = rest.iter().fold(0, |widest, interval| interval.width().max(widest)) / 2;
         let mut below =
@@ -167,9 +172,9 @@ impl Modes {
             let Some(interval) = rest.split_off_last() else { break };
             let width = Log2::of(interval.width().max(least).max(resolution));
             let margin = (width + share).power().saturating_add(resolution);
-            // The middle quarter of a gap stays abnormal.
+            // The middle three eighths of a gap stay abnormal.
             let above = match rest.last() {
-                Some(next) => next.low.abs_diff(interval.high) / 8 * 3,
+                Some(next) => next.low.abs_diff(interval.high) / 16 * 5,
                 None => interval.high.abs_diff(fence.high.max(interval.high)),
             };
             *slot = interval.widened(margin.min(below), margin.min(above));

@@ -14,9 +14,10 @@ use super::{LOG_ONE, Views, score};
 use crate::density::Interval;
 
 /// A view beyond this distance keeps an episode open: four fifths of the way to the fence.
-const NEAR_FENCE: i32 = 102;
-/// A running mean is kept within this many sixteenths of its fence's width outside it.
-const OVERSHOOT: i32 = 2;
+const NEAR_FENCE: u8 = 102;
+
+/// The filters start this many readings after the detector, at most.
+const YOUTH_SLACK: u32 = 32;
 
 pub(super) struct Pass<'a> {
     pub learns: bool,
@@ -83,6 +84,12 @@ impl<'a> Pass<'a> {
             && (envelope.is_within_block(sample) || !self.learns)
     }
 
+    /// Whether this reading's sample goes into an envelope's sums.
+    #[inline(always)]
+    pub fn is_drawn(&self, envelope: &Envelope) -> bool {
+        envelope.seniority() < self.drawn_below
+    }
+
     /// Judges one sample of a view, and learns from it.
     #[inline(always)]
     pub fn examine(&mut self, envelope: &mut Envelope, view: &View, sample: i32) {
@@ -116,7 +123,7 @@ impl<'a> Pass<'a> {
     pub fn note_inside(&mut self, envelope: &mut Envelope, view: &View, sample: i32) {
         if self.routine_from == u32::MAX {
             let distance = envelope.distance(sample);
-            if distance >= NEAR_FENCE as u8 && !self.is_masked {
+            if distance >= NEAR_FENCE && !self.is_masked {
                 self.state.alarm.note_unease();
             }
             self.rescore(envelope, view, distance);
@@ -166,7 +173,7 @@ impl<'a> Pass<'a> {
         if !envelope.is_within_block(sample) {
             envelope.stretch_block(sample, self.is_training);
         }
-        envelope.seniority() < self.drawn_below
+        self.is_drawn(envelope)
             && envelope.add_to_sums(sample, self.dice)
             && self.commit(envelope, view)
     }
@@ -183,6 +190,13 @@ impl<'a> Pass<'a> {
         commits
     }
 
+    /// Makes the rest of the pass part of training, if the views from `STUCK` on are younger than a
+    /// training is long. They are after a change of unit, and in a model from release 0.1.0.
+    #[inline(always)]
+    pub fn allow_for_youth(&mut self, filters: &Filters) {
+        self.is_training |= filters.age.saturating_add(YOUTH_SLACK) < self.state.config.training;
+    }
+
     /// Runs the plain views but the value and the relation. `slots` start after the value's.
     #[inline(always)]
     pub fn plain_views(&mut self, filters: &Filters, slots: &mut [Envelope]) {
@@ -197,6 +211,7 @@ impl<'a> Pass<'a> {
         self.plain_view(filters, &mut slots, &list::RMS, turn == 1);
         self.plain_view(filters, &mut slots, &list::DWELL, turn % 2 == 0);
         self.plain_view(filters, &mut slots, &list::RESIDUAL, true);
+        self.allow_for_youth(filters);
         self.plain_view(filters, &mut slots, &list::STUCK, turn == 3);
     }
 
@@ -220,6 +235,7 @@ impl<'a> Pass<'a> {
     /// Runs octave 0, and the other octave that is due. It must come after the plain views.
     #[inline(always)]
     pub fn octaves(&mut self, filters: &mut Filters, slots: &mut [Envelope]) {
+        self.allow_for_youth(filters);
         let is_break = filters.since_break == 1 && filters.age > 1;
         let fast_plain = self.outside - (Views::DRIFT | Views::RESIDUAL | Views::RELATION);
         self.octave(filters, slots, 0, (filters.latest, is_break), !fast_plain.is_empty());
@@ -253,7 +269,10 @@ impl<'a> Pass<'a> {
             cascade.set_level_outside(index, !self.outside.is_empty());
         }
         let is_abnormal = is_abnormal || !self.outside.is_empty();
-        cascade.mask(index, is_masked || is_abnormal && self.state.alarm.is_lasting());
+        cascade.mask(
+            index,
+            is_masked || is_abnormal && !self.is_training && self.state.alarm.is_certain(),
+        );
     }
 
     #[inline(always)]
@@ -273,26 +292,35 @@ impl<'a> Pass<'a> {
         self.examine(surprise, &list::SURPRISE, octave.show(Views::SURPRISE, resolution));
         self.examine(unrest, &list::UNREST, octave.show(Views::UNREST, resolution));
 
+        if self.outside.intersects(Views::UNREST) {
+            octave.confine(Views::UNREST, overshoot(unrest.fence, 1), resolution);
+        }
+
         // A brief jolt is left out of the slow means, which would take long to forget it.
         let is_jolt = self.outside.intersects(Views::MISS | Views::SURPRISE | Views::UNREST)
             && !self.state.alarm.is_lasting();
         if !self.is_masked && !is_jolt {
             octave.accumulate(step, self.dice);
         }
-        if octave.samples() % 4 == 0 {
-            let (envelope, view) =
-                if octave.samples() % 8 == 0 { (noise, &list::NOISE) } else { (band, &list::BAND) };
+        // While they stand still, so does the finding on them.
+        if octave.samples().is_multiple_of(4) && !self.is_masked {
+            let (envelope, view) = if octave.samples().is_multiple_of(8) {
+                (noise, &list::NOISE)
+            } else {
+                (band, &list::BAND)
+            };
             self.examine(envelope, view, octave.show(view.bit, resolution));
             if self.outside.intersects(view.bit) {
-                octave.confine(view.bit, overshoot(envelope.fence), resolution);
+                octave.confine(view.bit, overshoot(envelope.fence, 3), resolution);
             }
         }
         octave.outside = self.outside;
     }
 }
 
-/// How far a running mean may go beyond its fence.
-fn overshoot(fence: Interval) -> Interval {
-    let margin = fence.width() / 16 * OVERSHOOT as u32 + LOG_ONE as u32 / 64;
+/// How far a running mean may go beyond its fence: by the fence's width over 2 to this power. The
+/// slower the mean, the less, since it must come back soon after a fault.
+fn overshoot(fence: Interval, share_log2: u32) -> Interval {
+    let margin = (fence.width() >> share_log2) + LOG_ONE as u32 / 64;
     fence.widened(margin, margin)
 }

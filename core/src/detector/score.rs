@@ -5,11 +5,13 @@ use bytemuck::{Pod, Zeroable};
 use super::views::View;
 
 /// The echo of a high score fades with a time constant of 2 to this power readings,
-const ECHO_LOG2: i32 = 6;
+const ECHO_LOG2: u32 = 6;
 /// and counts this many quarters as much as the present. A disturbance seldom ends with its peak.
-const ECHO: i32 = 6;
+const ECHO: u32 = 6;
+/// A glitch is held back from the other views, so it scores what it would have in the fastest four.
+const HELD_BACK: u32 = 60 << 20;
 /// Each octave weighs this many sixteenths of the one below, since it comes later.
-const OCTAVE_WEIGHT: i32 = 13;
+const OCTAVE_WEIGHT: u32 = 13;
 
 /// The weight of one view at one octave.
 #[inline(always)]
@@ -37,10 +39,11 @@ pub(super) struct Score {
 impl Score {
     /// The score of a reading. Time passes only for one that has been judged.
     #[inline]
-    pub fn tick(&mut self, is_judged: bool) -> u32 {
+    pub fn tick(&mut self, is_judged: bool, is_held_back: bool) -> u32 {
+        let sum = self.sum.saturating_add(if is_held_back { HELD_BACK } else { 0 });
         if is_judged {
-            self.echo = self.sum.max(self.echo - (self.echo.saturating_sub(self.sum) >> ECHO_LOG2));
+            self.echo = sum.max(self.echo - (self.echo.saturating_sub(sum) >> ECHO_LOG2));
         }
-        (self.sum >> 4).wrapping_add((self.echo >> 6).wrapping_mul(ECHO as u32))
+        (sum >> 4).wrapping_add((self.echo >> 6).wrapping_mul(ECHO))
     }
 }

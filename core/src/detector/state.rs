@@ -151,7 +151,7 @@ impl State {
             resolution: Log2::of(self.resolution_at(octave)),
             false_alarm_one_in: self.config.false_alarm_one_in,
             memory_log2: self.config.memory_log2,
-            is_frozen: self.config.learning.is_frozen(),
+            frozen_after: self.config.learning.is_frozen().then_some(self.config.training),
             is_training: self.is_training(),
             was_accepted: self.flags.contains(Flags::ACCEPTED),
         }

@@ -13,8 +13,9 @@ use crate::density::{Bin, Interval, Sketch};
 /// The first readings only fill the sketch. Their level set gives the fine unit.
 const WARM_UP: u16 = 16;
 /// Readings that stay far from normal for this long are no glitch: the other views must see them.
-pub(super) const LONGEST_GLITCH: i32 = 8;
-const REMOTE: i32 = 4;
+pub(super) const LONGEST_GLITCH: u8 = 8;
+/// A fault that has been far for this many readings in a row ends with a jolt.
+const STEADY: u8 = 32;
 
 /// What became of the value's region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,9 +83,12 @@ impl Pass<'_> {
         let is_routine =
             is_inside && self.is_routine(envelope, fine) && (self.learns || !envelope.is_waiting());
         let is_far = !is_routine && self.value_in_full(reading, fine, is_inside, envelope, bins);
+        if !is_far && self.state.far >= STEADY {
+            self.state.alarm.excuse_jolt();
+        }
         self.state.far = if is_far { self.state.far.saturating_add(1) } else { 0 };
         // In training it is the sketch that tells a new mode from a glitch.
-        is_far && (self.is_training || self.state.far < LONGEST_GLITCH as u8)
+        is_far && (self.is_training || self.state.far < LONGEST_GLITCH)
     }
 
     /// Returns whether the reading is far from all that the other views are used to.
@@ -97,6 +101,7 @@ impl Pass<'_> {
         envelope: &mut Envelope,
         bins: &mut [Bin],
     ) -> bool {
+        // After an acceptance the region is being learned anew, and is not in force.
         let is_judged = self.state.flags.contains(Flags::JUDGES_VALUE)
             && (self.state.is_silent() || !self.is_training);
         let is_record = envelope.is_record(fine);
@@ -114,25 +119,22 @@ impl Pass<'_> {
             let severity = self.state.modes.severity(reading);
             learns &= self.note_outside(envelope, &VALUE, fine, severity);
             // Rare bursts above a quiet level look like a heavy tail to the envelope, but are none.
-            learns &= self.is_training || !has_modes || severity < Log2::whole(1);
+            learns &= self.is_training || !has_modes || is_record && severity < Log2::whole(1);
         } else {
             // A reading inside the region but beyond the envelope's fence is a code, and normal.
             self.note_inside(envelope, &VALUE, if is_beyond { envelope.centre } else { fine });
             // With no region in force, only a leap far beyond all that has been seen is abnormal.
             if let Some(severity) = leap.filter(|_| {
-                !is_judged && !self.state.is_silent() && self.state.far < LONGEST_GLITCH as u8
+                !is_judged && !self.state.is_silent() && self.state.far < LONGEST_GLITCH
             }) {
                 self.note(&VALUE, severity);
             }
         }
-        let is_far = if is_judged && !self.is_training {
-            is_beyond && (is_inside || !learns)
-        } else {
-            leap.is_some()
-        };
+        let is_strict = is_judged && !self.is_training;
+        let is_far = if is_strict { is_beyond } else { leap.is_some() };
 
         if learns {
-            if is_far || !is_inside || is_record && has_modes {
+            if is_far || !is_inside || is_record && has_modes && !envelope.is_within_block(fine) {
                 self.state.take_chore();
                 Sketch::new(bins).insert(reading, READING);
                 // After training, news waits for the envelope's block, as it does for every view.
@@ -141,7 +143,7 @@ impl Pass<'_> {
             } else {
                 self.sample(reading, bins);
             }
-            if !is_far {
+            if !is_far || is_strict && !is_inside {
                 self.learn_value(envelope, reading, fine);
             }
         } else if self.state.alarm.is_lasting() {
@@ -165,9 +167,11 @@ impl Pass<'_> {
 
     #[inline(always)]
     fn learn_value(&mut self, envelope: &mut Envelope, reading: i32, fine: i32) {
+        let is_drawn = self.is_drawn(envelope);
         let state = &mut *self.state;
         let step = reading.abs_diff(state.passed);
-        if step != 0 && (state.resolution == 0 || self.is_training && step < state.resolution) {
+        let is_finer = state.resolution == 0 || self.is_training && step < state.resolution;
+        if is_drawn && step != 0 && is_finer {
             state.resolution = step;
         }
         if self.learn(envelope, &VALUE, fine) {
@@ -176,11 +180,11 @@ impl Pass<'_> {
     }
 }
 
-/// If a sample has jumped far beyond all that its envelope has seen, its severity. Far is three
-/// quarters of that range; a smooth signal that leaves its range step by step makes no leap.
+/// If a sample has jumped far beyond all that its envelope has seen, its severity. Far is half
+/// of that range; a smooth signal that leaves its range step by step makes no leap.
 fn leap(envelope: &Envelope, sample: i32, previous: i32) -> Option<Log2> {
     let seen = envelope.seen()?;
-    let (beyond, remote) = (seen.distance(sample), seen.width() / 8 * REMOTE as u32);
+    let (beyond, remote) = (seen.distance(sample), seen.width() / 2);
     (beyond > remote && sample.abs_diff(previous) > remote)
         .then(|| Log2::of(beyond) - Log2::of(remote.max(1)))
 }

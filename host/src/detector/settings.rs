@@ -63,7 +63,9 @@ impl Settings {
         if !self.units.is_none_or(is_sound) {
             return Err(Error::Units);
         }
-        let false_alarm_one_in = (channels as f64 / self.false_alarms).round() as u32;
+        // A cap only ever widens the margins, so one above the default acts as that.
+        let cap = self.false_alarms.min(Self::default().false_alarms);
+        let false_alarm_one_in = (channels as f64 / cap).round() as u32;
         let room = Shape::new(MAX_VIEWS, self.bins).ok_or(Error::Bins(self.bins))?;
         Ok((Config { false_alarm_one_in, ..self.config }, room))
     }

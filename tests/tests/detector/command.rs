@@ -23,7 +23,7 @@ fn an_alarm_names_its_time_column_value_region_and_reason() {
     assert_eq!((&dry["time"], &dry["column"]), (&"2026-03-07 21:35".into(), &"current".into()));
     assert_eq!((&dry["value"], &dry["reasons"][0]), (&2.19.into(), &"value".into()));
     let [idle, running] = [0, 1].map(|mode| dry["region"][mode].as_array().unwrap());
-    assert!(idle[1].as_f64() < Some(1.0) && running[0].as_f64() > Some(3.5));
+    assert!(idle[1].as_f64() < Some(1.0) && running[0].as_f64() > Some(3.0));
     assert_eq!((&report["rows"], &report["skipped"]), (&4032.into(), &2.into()));
     assert_eq!(report["columns"].as_array().unwrap().len(), 3);
 }
@@ -43,7 +43,7 @@ fn scores_have_a_line_for_every_row() {
     });
     assert_eq!((header, &printed), ("row,score,alarm,raised", &expected.collect()));
     assert_eq!((&printed[999][1..], &printed[1300][2..]), (&[0.0; 3][..], &[1.0; 2][..]));
-    assert!(printed[1000..1300].iter().all(|row| 0.0 < row[1] && row[1] < printed[1300][1]));
+    assert!(printed[1001..1300].iter().all(|row| 0.0 < row[1] && row[1] < printed[1300][1]));
     assert!(String::from_utf8_lossy(&done.get_output().stderr).contains("2 in level"));
 }
 

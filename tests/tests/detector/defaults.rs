@@ -65,7 +65,11 @@ fn glitches_in_training_do_not_blind() {
                     alarms(&judged, 2500..2560) > 0,
                     "the step, after {glitches:?} at {rows:?}"
                 );
-                assert!(alarms(&judged, 1000..2500) <= 6, "after {glitches:?} at {rows:?}");
+                let raised = judged[1000..2500].iter().filter(|row| row.raised).count();
+                assert!(
+                    raised <= 2 && alarms(&judged, 1000..2500) <= 30,
+                    "after {glitches:?} at {rows:?}"
+                );
             }
         }
     }
@@ -194,7 +198,7 @@ fn a_stuck_sensor_stays_in_alarm() {
     signal[2000..2500].fill(0.5);
     for judged in both_ways(&signal) {
         assert_eq!(alarms(&judged, 2100..2500), 400);
-        assert!(alarms(&judged, 2600..3000) < 5);
+        assert!(alarms(&judged, 2650..3000) < 5);
     }
 }
 

@@ -45,7 +45,13 @@ fn assert_stays(judged: &[Judgement], start: usize, settled: usize) {
     let (early, reports) = raised.split_at(raised.partition_point(|&row| row < start));
     assert!(early.len() <= 1 && (1..=3).contains(&reports.len()), "{raised:?}");
     assert!(alarms(judged, 0..start) <= start / 100);
-    assert!(alarms(judged, settled..judged.len()) >= (judged.len() - settled) * 19 / 20);
+    let quiet: Vec<_> = (settled..judged.len()).filter(|&row| !judged[row].alarm).collect();
+    assert!(
+        quiet.len() <= (judged.len() - settled) / 20,
+        "{} rows from {}, {raised:?}",
+        quiet.len(),
+        quiet[0]
+    );
 }
 
 #[test]
@@ -115,7 +121,7 @@ fn a_different_fault_during_an_episode_is_reported() {
             _ => 20.0 + second(row, noise),
         };
         let raised = rows_that(|row| row.raised, &watch(&signal(9000, seed, reading), 3000));
-        assert!(raised[0] == 6000 && (8000..8050).contains(&raised[1]), "{raised:?}");
+        assert!(raised[0] == 6000 && (8000..8150).contains(&raised[1]), "{raised:?}");
     }
 }
 

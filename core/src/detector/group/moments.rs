@@ -2,10 +2,9 @@
 
 use super::relation::{PARTNERS, Relation, WEIGHT_LOG2};
 
-/// A partner must take away this many times the share of variance that a chance one would.
-const SIGNIFICANCE: i32 = 12;
-/// A relation is kept if it leaves at most this many sixteenths of the channel's variance.
-const UNEXPLAINED: i32 = 8;
+/// A partner must take away this many times the variance that a chance one would, which is a
+/// t statistic of 3.5.
+const SIGNIFICANCE: i64 = 12;
 /// A partner needs this share of its variance to be its own, and not that of the earlier ones.
 const OWN_SHARE_LOG2: u32 = 10;
 
@@ -66,9 +65,8 @@ impl<'a> Moments<'a> {
             ([0; PARTNERS], Fit { error: variance, weights: [0; PARTNERS] });
         let mut count = 0;
         while count < PARTNERS {
-            let bar = best
-                .error
-                .wrapping_sub(over(best.error.wrapping_mul(SIGNIFICANCE.into()), *self.rows));
+            let bar =
+                best.error.wrapping_sub(over(best.error.wrapping_mul(SIGNIFICANCE), *self.rows));
             let mut next: Option<(usize, Fit)> = None;
             for candidate in (0..self.sums.len()).filter(|&candidate| candidate != channel) {
                 chosen[count] = candidate;
@@ -82,7 +80,8 @@ impl<'a> Moments<'a> {
             let Some((candidate, fit)) = next else { break };
             (chosen[count], best, count) = (candidate, fit, count + 1);
         }
-        if best.error <= (variance >> 4).wrapping_mul(UNEXPLAINED.into()) {
+        // A relation that leaves more than half the variance sees little that the value does not.
+        if best.error <= variance / 2 {
             (relation.count, relation.weights) = (count as u8, best.weights);
             relation.partners = chosen.map(|partner| partner as u8);
         }

@@ -13,7 +13,7 @@ pub(super) const WEIGHT_LOG2: u32 = 12;
 /// A spread is about 2 to this power in standard units, which leaves room for 32 to 64 of them.
 const SPREAD_LOG2: i32 = 9;
 /// The time constant of the bias, as a power of two.
-const BIAS_LOG2: i32 = 4;
+const BIAS_LOG2: u8 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
@@ -77,7 +77,7 @@ impl Relation {
     pub(super) fn push(&mut self, misfit: i32) -> bool {
         self.misfit =
             scaled(misfit, self.gain_log2.wrapping_neg()).unwrap_or(misfit.signum() << 29);
-        self.bias.push(self.misfit, if self.rows == 0 { 0 } else { BIAS_LOG2 as u8 });
+        self.bias.push(self.misfit, if self.rows == 0 { 0 } else { BIAS_LOG2 });
         self.rows = self.rows.saturating_add(1);
         self.rows >> BIAS_LOG2 >= 2
     }

@@ -98,7 +98,7 @@ fn misfit<M: Member>(channels: &[M], place: usize) -> Option<(i32, bool)> {
         (i32::from(standard(&channel)?) << (WEIGHT_LOG2 - 2), false);
     for (partner, weight) in relation.partners().zip(relation.weights) {
         let partner = channels.get(partner)?.snapshot();
-        misfit -= i32::from(standard(&partner)?) * i32::from(weight) >> 2;
+        misfit -= (i32::from(standard(&partner)?) * i32::from(weight)) >> 2;
         is_explained |= !(partner.state.alarm.outside - Views::RELATION).is_empty();
     }
     Some((misfit >> (WEIGHT_LOG2 - 2), is_explained))
@@ -115,6 +115,7 @@ fn judge_misfit(detector: &mut BorrowedDetector, misfit: Option<(i32, bool)>) {
     let has_bias = filters.relation.push(misfit);
     let mut pass = Pass::new(state);
     pass.is_masked = is_explained;
+    pass.allow_for_youth(filters);
     for (view, is_due) in [(&list::MISFIT, true), (&list::BIAS, has_bias)] {
         if let Some(envelope) = pass
             .state

@@ -5,21 +5,16 @@ use core::iter;
 use super::parts::{self, Part, store_bin, store_layout};
 use super::{Fields, LONGEST_PART};
 use crate::detector::shape::Layout;
-use crate::detector::{Shape, Snapshot, Views};
+use crate::detector::{MAX_VIEWS, Shape, Snapshot, Views};
 use crate::model::{self, Error, Kind};
 
 impl Shape {
-    /// The most words in the stored form of a detector with this much room.
+    /// A bound on the words in the stored form of a detector with this much room. It is exact for
+    /// the default detector.
     pub const fn stored_words(self) -> usize {
-        // Envelopes take more of the stored form than a predictor in the same room does.
-        let (all, plain) =
-            (Layout::new(Views::all(), self), Layout::new(Views::OCTAVE.complement(), self));
-        if self.views() == super::super::MAX_VIEWS
-            || plain.slots() == self.views() && all.fast_octaves == 0
-        {
-            parts::words(all)
-        } else {
-            self.words()
+        match self.views() {
+            MAX_VIEWS => parts::words(Layout::new(Views::all(), self)),
+            _ => self.words(),
         }
     }
 }

@@ -156,7 +156,8 @@ fn read_filters(words: &Words, target: Option<&mut BorrowedDetector>) -> Result<
         (filters.short, filters.long) =
             (Mean::new(words[7].cast_signed()), Mean::new(words[9].cast_signed()));
         filters.steps.0 = [words[21], words[22]];
-        (filters.age, filters.since_break) = (state.readings, state.readings);
+        // The age is that of the new views, which start now.
+        (filters.age, filters.since_break) = (1, state.readings);
         filters.age_log2 = state.readings.checked_ilog2().unwrap_or(0).min(24) as u8;
     }
     Ok(())

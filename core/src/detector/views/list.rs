@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::{LOG_ONE, SURPRISE_ONE};
 use crate::detector::log2::Log2;
 use crate::detector::margin::{Floor, Policy};
 
@@ -70,7 +71,7 @@ impl Family {
 pub(in crate::detector) struct View {
     pub bit: Views,
     pub family: Family,
-    /// Its weight in the score. Views that seldom come near their fences weigh more.
+    /// Its weight in the score.
     pub weight: u8,
     pub policy: Policy,
 }
@@ -101,90 +102,63 @@ impl Views {
 }
 
 impl View {
-    const fn new(bit: Views, family: Family, weight: i32, room: i32, floor: Floor) -> Self {
-        let policy = Policy { room: Log2::percent(room), floor, ..Policy::USUAL };
-        Self { bit, family, weight: weight as u8, policy }
+    /// `room` is in percent of the usual margin.
+    const fn new(bit: Views, family: Family, weight: u8, room: i32, floor: Floor) -> Self {
+        let policy = Policy {
+            room: Log2::percent(room),
+            floor,
+            can_be_bounded: bit.intersects(Views::VALUE.union(Views::DWELL).union(Views::RESIDUAL)),
+            settles: !bit.contains(Views::VALUE),
+            is_baseline: bit.contains(Views::DRIFT),
+        };
+        Self { bit, family, weight, policy }
     }
 }
 
+/// A floor in percent of the resolution. A mean of n samples has about 1/√n of it.
 const fn steps(percent: i32) -> Floor {
     Floor::Steps(Log2::percent(percent))
 }
 
-const W_VALUE: i32 = 10;
-const W_MEAN: i32 = 5;
-const W_DRIFT: i32 = 2;
-const W_RMS: i32 = 5;
-const W_DWELL: i32 = 5;
-const W_RES: i32 = 6;
-const W_STUCK: i32 = 40;
-const W_MISFIT: i32 = 20;
-const W_BIAS: i32 = 20;
-const W_MISS: i32 = 20;
-const W_SURPRISE: i32 = 20;
-const W_UNREST: i32 = 10;
-const W_NOISE: i32 = 10;
-const W_BAND: i32 = 2;
-const W_LEVEL: i32 = 5;
-const R_VALUE: i32 = 140;
-const R_MEAN: i32 = 60;
-const R_DRIFT: i32 = 66;
-const R_RMS: i32 = 235;
-const R_DWELL: i32 = 336;
-const R_RES: i32 = 140;
-const R_STUCK: i32 = 300;
-const R_MISFIT: i32 = 100;
-const R_BIAS: i32 = 100;
-const R_MISS: i32 = 100;
-const R_SURPRISE: i32 = 150;
-const R_UNREST: i32 = 45;
-const R_NOISE: i32 = 100;
-const R_BAND: i32 = 100;
-const R_LEVEL: i32 = 100;
-const F_UNREST: i32 = 16384;
-const F_NOISE: i32 = 4096;
-const F_SURPRISE: i32 = 2048;
-const F_MEAN: i32 = 25;
+/// A floor for a logarithm: a doubling over this.
+const fn doubling_over(parts: i32) -> Floor {
+    Floor::Fixed((LOG_ONE / parts) as u16)
+}
 
-// The numbers are the weight, and the room in percent of the usual margin.
-pub(in crate::detector) const VALUE: View = {
-    let mut view = View::new(Views::VALUE, Family::Value, W_VALUE, R_VALUE, steps(100));
-    view.policy.settles = false;
-    view
-};
-pub(in crate::detector) const MEAN: View =
-    View::new(Views::MEAN, Family::Level, W_MEAN, R_MEAN, steps(F_MEAN));
-pub(in crate::detector) const DRIFT: View = {
-    let mut view = View::new(Views::DRIFT, Family::Level, W_DRIFT, R_DRIFT, steps(12));
-    view.policy.is_baseline = true;
-    view
-};
-pub(in crate::detector) const RMS: View =
-    View::new(Views::RMS, Family::Noise, W_RMS, R_RMS, steps(50));
+// After the family come the weight and the room. Weights are high for the views that react within
+// a few readings, and for `STUCK`, which is seldom near its fence. Room is 100 unless it says why.
+
+pub(in crate::detector) const VALUE: View =
+    View::new(Views::VALUE, Family::Value, 10, 100, steps(100));
+/// The two means are close to normal, and are what sees a small shift.
+pub(in crate::detector) const MEAN: View = View::new(Views::MEAN, Family::Level, 5, 60, steps(25));
+pub(in crate::detector) const DRIFT: View =
+    View::new(Views::DRIFT, Family::Level, 2, 66, steps(12));
+/// Squares have a longer tail than the steps themselves.
+pub(in crate::detector) const RMS: View = View::new(Views::RMS, Family::Noise, 5, 235, steps(50));
+/// The lengths of runs have an exponential tail, or a longer one.
 pub(in crate::detector) const DWELL: View =
-    View::new(Views::DWELL, Family::Level, W_DWELL, R_DWELL, Floor::Fixed(4));
-pub(in crate::detector) const RESIDUAL: View =
-    View::new(Views::RESIDUAL, Family::Level, W_RES, R_RES, steps(100));
+    View::new(Views::DWELL, Family::Level, 5, 300, Floor::Fixed(4));
 pub(in crate::detector) const STUCK: View =
-    View::new(Views::STUCK, Family::Stuck, W_STUCK, R_STUCK, Floor::Fixed(8));
+    View::new(Views::STUCK, Family::Stuck, 40, 300, Floor::Fixed(8));
+/// It wanders whenever the long mean lags.
+pub(in crate::detector) const RESIDUAL: View =
+    View::new(Views::RESIDUAL, Family::Level, 6, 140, steps(100));
 pub(in crate::detector) const MISFIT: View =
-    View::new(Views::MISFIT, Family::Relation, W_MISFIT, R_MISFIT, steps(100));
+    View::new(Views::MISFIT, Family::Relation, 20, 100, steps(100));
 pub(in crate::detector) const BIAS: View =
-    View::new(Views::BIAS, Family::Relation, W_BIAS, R_BIAS, steps(25));
+    View::new(Views::BIAS, Family::Relation, 20, 100, steps(25));
 pub(in crate::detector) const MISS: View =
-    View::new(Views::MISS, Family::Jump, W_MISS, R_MISS, steps(100));
-pub(in crate::detector) const SURPRISE: View = View::new(
-    Views::SURPRISE,
-    Family::Jump,
-    W_SURPRISE,
-    R_SURPRISE,
-    Floor::Fixed(F_SURPRISE as u16),
-);
+    View::new(Views::MISS, Family::Jump, 20, 100, steps(100));
+/// A ratio of noises has a heavier tail than either.
+pub(in crate::detector) const SURPRISE: View =
+    View::new(Views::SURPRISE, Family::Jump, 20, 150, Floor::Fixed(SURPRISE_ONE as u16 / 2));
+/// The logarithm of a short mean has a wide spread and a very light upper tail.
 pub(in crate::detector) const UNREST: View =
-    View::new(Views::UNREST, Family::Noise, W_UNREST, R_UNREST, Floor::Fixed(F_UNREST as u16));
+    View::new(Views::UNREST, Family::Noise, 10, 45, doubling_over(4));
 pub(in crate::detector) const NOISE: View =
-    View::new(Views::NOISE, Family::Noise, W_NOISE, R_NOISE, Floor::Fixed(F_NOISE as u16));
+    View::new(Views::NOISE, Family::Noise, 10, 100, doubling_over(16));
 pub(in crate::detector) const BAND: View =
-    View::new(Views::BAND, Family::Noise, W_BAND, R_BAND, Floor::Fixed(F_NOISE as u16));
+    View::new(Views::BAND, Family::Noise, 2, 100, doubling_over(16));
 pub(in crate::detector) const LEVEL: View =
-    View::new(Views::LEVEL, Family::Level, W_LEVEL, R_LEVEL, steps(100));
+    View::new(Views::LEVEL, Family::Level, 5, 100, steps(100));

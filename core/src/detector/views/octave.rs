@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Views;
-use super::predictor::Predictor;
+use super::predictor::{Predictor, TAPS};
 use crate::density::Interval;
 use crate::detector::log2::Log2;
 use crate::detector::schedule::Dice;
@@ -19,12 +19,14 @@ pub const LOG_ONE: i32 = 1 << 16;
 pub const SURPRISE_ONE: i32 = 1 << 12;
 
 /// The time constants of the unrest, the noise and the band, as powers of two.
-const UNREST_LOG2: i32 = 3;
-const NOISE_LOG2: i32 = 6;
-const BAND_LOG2: i32 = 8;
-const LULL_LOG2: i32 = 4;
-/// A break in the signal upsets this many predictions.
-const UPSET: i32 = 6;
+const UNREST_LOG2: u8 = 3;
+const NOISE_LOG2: u8 = 6;
+const BAND_LOG2: u8 = 8;
+/// The unrest is at least the noise over 2 to this power. Otherwise every burst that follows a lull
+/// would be an unbounded surprise.
+const LULL_LOG2: u8 = 4;
+/// A sample that holds a break spoils the steps to it and from it, and then each tap.
+const UPSET: u8 = TAPS as u8 + 2;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -70,7 +72,7 @@ impl Octave {
         self.age_log2 = self
             .age_log2
             .wrapping_add(u8::from(self.samples.wrapping_shr(self.age_log2.into()) > 1));
-        self.upset = if is_break { UPSET as u8 } else { self.upset.saturating_sub(1) };
+        self.upset = if is_break { UPSET } else { self.upset.saturating_sub(1) };
 
         let learns =
             learns && !self.is_upset() && (!self.predictor.is_mature() || dice.one_in_sixteen());
@@ -83,7 +85,7 @@ impl Octave {
             .cast_signed();
         self.surprise = if self.miss < 0 { -surprise } else { surprise };
         if !self.is_upset() {
-            self.unrest = self.follow(self.unrest, size, UNREST_LOG2 as u8, dice);
+            self.unrest = self.follow(self.unrest, size, UNREST_LOG2, dice);
         }
         self.usual = logarithm(self.unrest.saturating_add(self.noise >> LULL_LOG2), resolution);
     }
@@ -103,8 +105,8 @@ impl Octave {
     /// Updates the noise and the band with the latest sample.
     #[inline(always)]
     pub fn accumulate(&mut self, step: i32, dice: Dice) {
-        self.noise = self.follow(self.noise, self.miss.unsigned_abs(), NOISE_LOG2 as u8, dice);
-        self.band = self.follow(self.band, step.unsigned_abs(), BAND_LOG2 as u8, dice);
+        self.noise = self.follow(self.noise, self.miss.unsigned_abs(), NOISE_LOG2, dice);
+        self.band = self.follow(self.band, step.unsigned_abs(), BAND_LOG2, dice);
     }
 
     /// One step of a running mean. While it is young, it is about the mean of all there is.
@@ -133,9 +135,9 @@ impl Octave {
     /// The views for which the predictor has had time to converge, and the mean to fill.
     #[inline(always)]
     pub fn ready(&self) -> Views {
-        match i32::from(self.age_log2) {
-            age if age >= BAND_LOG2 => Views::OCTAVE,
-            age if age >= NOISE_LOG2 => Views::OCTAVE - Views::BAND,
+        match self.age_log2 {
+            BAND_LOG2.. => Views::OCTAVE,
+            NOISE_LOG2.. => Views::OCTAVE - Views::BAND,
             4.. => Views::OCTAVE - Views::BAND - Views::NOISE,
             _ => Views::empty(),
         }

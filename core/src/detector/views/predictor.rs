@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use crate::detector::log2::Log2;
 use crate::detector::stored::Fields;
 
-/// Eight found no more faults than five, and four a few less.
-const TAPS: usize = 5;
+/// More found hardly more faults, and each costs 14 bytes at every octave.
+pub(super) const TAPS: usize = 5;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -30,7 +30,7 @@ fn times(value: i32, reflection: i16) -> i32 {
     }
     // A Cortex-M0 has no long product. Two short ones give the same bits.
     let reflection = i32::from(reflection);
-    (value >> 15).wrapping_mul(reflection).wrapping_add((value & 0x7FFF) * reflection >> 15)
+    (value >> 15).wrapping_mul(reflection).wrapping_add(((value & 0x7FFF) * reflection) >> 15)
 }
 
 impl Predictor {
@@ -64,7 +64,7 @@ impl Predictor {
     /// Sizes need no product for each sample, and an outlier sways them less than it does squares.
     #[inline(never)]
     pub fn refresh(&mut self, turn: u16) {
-        let stage = (usize::from(turn) * TAPS >> 16) % 8;
+        let stage = (usize::from(turn) * TAPS) >> 16;
         let (Some(&[sum, difference]), Some(reflection)) =
             (self.totals.get(stage), self.reflection.get_mut(stage))
         else {
