@@ -15,13 +15,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// The length of the uint32_t array that a detector needs, for 1 to LEARNLET_MAX_VIEWS views of
-// LEARNLET_MIN_BINS to LEARNLET_MAX_BINS bins. The value is always one of the views.
+// The length of the uint32_t array that a detector needs, with room for 1 to LEARNLET_MAX_VIEWS
+// views and LEARNLET_MIN_BINS to LEARNLET_MAX_BINS bins. The value is always one of the views.
 #define LEARNLET_DETECTOR_WORDS(views, bins)                              \
     (LEARNLET_STATE_WORDS + ((views) > 1 ? LEARNLET_FILTER_WORDS : 0) +   \
-     (views) * (LEARNLET_VIEW_WORDS + LEARNLET_BIN_WORDS * (bins)) + ((bins) + 3) / 4)
+     (views) * LEARNLET_VIEW_WORDS + (bins) * LEARNLET_BIN_WORDS)
 
-// The length of the uint32_t array that learnlet_detector_save needs.
+// The length of the int64_t array in which a group learns its relations.
+#define LEARNLET_MOMENTS(channels) ((channels) * ((channels) + 3) / 2 + 2)
+
+// A length of uint32_t array that is enough for learnlet_detector_save.
 #define LEARNLET_SAVE_WORDS(channels, views, bins) \
     (LEARNLET_ENVELOPE_WORDS + (channels) * LEARNLET_DETECTOR_WORDS(views, bins))
 
@@ -31,38 +34,72 @@
 // The short mean: small steps.
 #define LEARNLET_VIEW_MEAN 2
 
-// The long mean, as it was in training: slow ramps.
+// The long mean: slow ramps.
 #define LEARNLET_VIEW_DRIFT 4
 
 // The short-term RMS: more noise or less.
 #define LEARNLET_VIEW_RMS 8
 
-// The time since the signal crossed its long mean: a stuck sensor, or a missing cycle.
+// The time since the signal crossed its long mean: a missing cycle.
 #define LEARNLET_VIEW_DWELL 16
 
 // The reading less the long mean: a value that is normal only at other times.
 #define LEARNLET_VIEW_RESIDUAL 32
 
-// The number of views that there are, which the default configuration all uses.
-#define LEARNLET_MAX_VIEWS 6
+// The time since the value last changed: a stuck sensor.
+#define LEARNLET_VIEW_STUCK 64
 
-// The fewest bins for a view.
+// In a group, the reading less what the other channels predict for it.
+#define LEARNLET_VIEW_MISFIT 128
+
+// The short mean of the misfit: channels that have drifted apart.
+#define LEARNLET_VIEW_BIAS 256
+
+// At each octave, the error of a linear predictor: a wrong beat, a spike on a slope.
+#define LEARNLET_VIEW_MISS 512
+
+// The miss over the usual size of the latest misses: a jolt in a quiet stretch.
+#define LEARNLET_VIEW_SURPRISE 1024
+
+// The mean size of about the last 8 misses: a burst of noise, or a lull.
+#define LEARNLET_VIEW_UNREST 2048
+
+// The mean size of about the last 64 misses: more noise, less, or another rhythm.
+#define LEARNLET_VIEW_NOISE 4096
+
+// The mean size of about the last 256 steps of an octave: vibration, by frequency.
+#define LEARNLET_VIEW_BAND 8192
+
+// The samples of the slow octaves: a state that lasts too long.
+#define LEARNLET_VIEW_LEVEL 16384
+
+// The number of readings in a row that were missing: a dead sensor.
+#define LEARNLET_VIEW_MISSING 32768
+
+// The views that need no octaves. They fit in room for 9 views, which with 12 bins is 1 KiB.
+#define LEARNLET_COMPACT_VIEWS 33279
+
+// The room for every view at every octave, which the default configuration needs. The views up to
+// LEARNLET_VIEW_BIAS take one place each, and those from MISS to LEVEL take 44 together.
+#define LEARNLET_MAX_VIEWS 53
+
+// The fewest bins in the sketch of the value.
 #define LEARNLET_MIN_BINS 4
 
-// The bins for a view that `learnlet watch` uses.
+// The bins that `learnlet watch` uses.
 #define LEARNLET_DEFAULT_BINS 16
 
-// The most bins for a view.
+// The most bins.
 #define LEARNLET_MAX_BINS 128
 
 // The most intervals in a view's region.
 #define LEARNLET_MAX_INTERVALS 4
 
-#define LEARNLET_STATE_WORDS 29
+#define LEARNLET_STATE_WORDS 35
 
-#define LEARNLET_FILTER_WORDS 27
+#define LEARNLET_FILTER_WORDS 53
 
-#define LEARNLET_VIEW_WORDS 15
+#define LEARNLET_VIEW_WORDS 14
 
 #define LEARNLET_BIN_WORDS 3
 
@@ -107,17 +144,20 @@ typedef struct {
 typedef struct {
     // The length of training, in which nothing alarms.
     uint32_t training;
-    // At most one normal reading in this many should be in alarm. Detectors that share an alarm
-    // share its rate: multiply by their number.
+    // At most one reading in this many of a stationary signal should be in alarm. Detectors that
+    // share an alarm share its rate: multiply by their number.
     uint32_t false_alarm_one_in;
-    // After a report, no other is raised for this long, unless the alarm grows fourfold.
+    // An episode is cleared after this many calm readings. Reports are at least this far apart,
+    // unless the alarm grows fourfold.
     uint32_t hold_off;
+    // A fault that has lasted this long is accepted as the new normal. Zero means never.
+    uint32_t accept_after;
     // Only one reading in this many is judged and learned.
     uint16_t decimation;
     // An alarm needs this many abnormal judged readings in a row.
     uint8_t debounce;
     // The LEARNLET_VIEW bits of the views that may fire.
-    uint8_t views;
+    uint16_t views;
     // The time constant of the short mean and the RMS is 2 to this power, up to 24.
     uint8_t short_log2;
     // The time constant of the long mean is 2 to this power, up to 24.
@@ -130,19 +170,24 @@ typedef struct {
 
 // A detector for one channel.
 typedef struct {
-    size_t opaque[9];
+    size_t opaque[7];
 } learnlet_detector;
 
 // The detector's judgement of one reading.
 typedef struct {
     // The LEARNLET_VIEW bits of the views in alarm: 0 for a normal reading, and in training.
-    uint8_t reasons;
-    // The view that is furthest outside its region, or 0.
-    uint8_t worst;
-    // 256 times the logarithm to base 2 of how far outside that is, against its region's width.
+    uint16_t reasons;
+    // The view that explains the alarm best, or 0.
+    uint16_t worst;
+    // 256 times the logarithm to base 2 of how far that is from its centre, over how far it may be.
     int16_t severity;
-    // Whether this is the reading on which to report the alarm.
+    // Whether this is the reading on which to report a fault.
     bool raised;
+    // Whether this is the reading on which a reported episode ends.
+    bool cleared;
+    // Ranks all readings, the normal ones too: the higher, the more unusual. It is 0 in training,
+    // and unless learnlet_detector_keep_score has asked for it.
+    uint32_t score;
 } learnlet_verdict;
 
 // The values from `low` to `high`, both included.
@@ -151,13 +196,16 @@ typedef struct {
     int32_t high;
 } learnlet_interval;
 
-// What one view has learned. The value is in readings, and the dwell in a number of readings.
-// The other views are in units of 2^-gain_log2 readings, and the two means count from `origin`.
+// What one view has learned. The value is in readings, and DWELL and STUCK in a number of readings.
+// Most other views are in units of 2^-gain_log2 readings, and MEAN, DRIFT and LEVEL count from
+// `origin`. UNREST, NOISE and BAND are 65,536 times the logarithm to base 2 of a size in those
+// units, and SURPRISE is 4,096 times a ratio.
 typedef struct {
-    // An alarm starts when the view is in none of the first `count` of these.
+    // The view is abnormal in none of the first `count` of these. While it waits to know its
+    // range, `count` is 0.
     learnlet_interval intervals[LEARNLET_MAX_INTERVALS];
     uint32_t count;
-    // The view's value at the latest judged reading.
+    // The view's latest value.
     int32_t latest;
     int32_t origin;
     int8_t gain_log2;
@@ -282,17 +330,53 @@ learnlet_status learnlet_detector_load(learnlet_detector *detector,
                                        size_t channel);
 
 // Writes an array of detectors to `buffer` as one model, which `learnlet show` opens too.
-// The buffer needs LEARNLET_SAVE_WORDS words; `written` receives the number that were used.
+// LEARNLET_SAVE_WORDS words are enough; `written` receives the number that were used.
 learnlet_status learnlet_detector_save(const learnlet_detector *detectors,
                                        size_t channels,
                                        uint32_t *buffer,
                                        size_t buffer_words,
                                        size_t *written);
 
+// Writes a piece of the same model: the words from `first` on, as many as fit in `buffer`. So a
+// model can go to flash a page at a time, if nothing is pushed meanwhile. `written` receives the
+// number of words, which is less than `buffer_words` once the model has ended.
+learnlet_status learnlet_detector_save_piece(const learnlet_detector *detectors,
+                                             size_t channels,
+                                             size_t first,
+                                             uint32_t *buffer,
+                                             size_t buffer_words,
+                                             size_t *written);
+
 // Judges a reading and learns from it, in bounded time.
 learnlet_status learnlet_detector_push(learnlet_detector *detector,
                                        int32_t reading,
                                        learnlet_verdict *verdict);
+
+// Notes that a reading is missing. A run of them that is much longer than any in training is a
+// fault.
+learnlet_status learnlet_detector_push_missing(learnlet_detector *detector,
+                                               learnlet_verdict *verdict);
+
+// Judges a row of an array of detectors, which also alarm when they stop fitting together.
+// `readings`, `missing` and `verdicts` have an element for each channel; `missing` may be null.
+// `moments` has LEARNLET_MOMENTS(channels) elements, zero at first. It may be null for a frozen
+// model, or if no relations are to be learned.
+learnlet_status learnlet_detector_push_row(learnlet_detector *detectors,
+                                           size_t channels,
+                                           const int32_t *readings,
+                                           const bool *missing,
+                                           int64_t *moments,
+                                           learnlet_verdict *verdicts);
+
+// Accepts the present state of the signal as normal, beside all that was normal before. The
+// episode ends and the detector trains again, during which only a gross fault alarms.
+learnlet_status learnlet_detector_accept(learnlet_detector *detector);
+
+// Sets whether verdicts have a score. That takes about twice the time, so it is off at first.
+learnlet_status learnlet_detector_keep_score(learnlet_detector *detector, bool keeps);
+
+// Changes the configuration's `accept_after`, as for a detector that has been loaded.
+learnlet_status learnlet_detector_accept_after(learnlet_detector *detector, uint32_t readings);
 
 // Stops learning for the moment, as during maintenance, or resumes it. Alarms go on.
 learnlet_status learnlet_detector_pause(learnlet_detector *detector, bool paused);
@@ -306,10 +390,16 @@ learnlet_status learnlet_detector_finish_training(learnlet_detector *detector);
 // Marks a break in the signal, such as a reboot. All that was learned stays.
 learnlet_status learnlet_detector_restart(learnlet_detector *detector);
 
-// Reads out what one LEARNLET_VIEW has learned.
+// Reads out what one LEARNLET_VIEW has learned, at octave 0.
 learnlet_status learnlet_detector_learned(const learnlet_detector *detector,
-                                          uint8_t view,
+                                          uint16_t view,
                                           learnlet_learned *learned);
+
+// The same at another octave: 0 to 4 for the views from MISS to BAND, and 5 to 13 for LEVEL.
+learnlet_status learnlet_detector_learned_at(const learnlet_detector *detector,
+                                             uint16_t view,
+                                             uint8_t octave,
+                                             learnlet_learned *learned);
 
 // Validates a level set.
 learnlet_status learnlet_levels_load(learnlet_levels *levels,

@@ -158,7 +158,9 @@ pub unsafe extern "C" fn learnlet_detector_save(
 ) -> Status {
     status(|| unsafe {
         let (detectors, written) = (Checked::all(detectors, channels)?, output(written)?);
-        let body = detectors.iter().fold(0, |sum: usize, it| sum.saturating_add(it.snapshot().stored_words()));
+        let body = detectors
+            .iter()
+            .fold(0, |sum: usize, it| sum.saturating_add(it.snapshot().stored_words()));
         let buffer = boundary::memory(buffer, buffer_words, model::size_in_words(body, 0))?;
         written.write(write_model(detectors, 0, buffer));
         Ok(())
@@ -273,13 +275,19 @@ pub unsafe extern "C" fn learnlet_detector_accept(detector: *mut Detector) -> St
 
 /// Sets whether verdicts have a score. That takes about twice the time, so it is off at first.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn learnlet_detector_keep_score(detector: *mut Detector, keeps: bool) -> Status {
+pub unsafe extern "C" fn learnlet_detector_keep_score(
+    detector: *mut Detector,
+    keeps: bool,
+) -> Status {
     unsafe { control(detector, |detector| detector.keep_score(keeps)) }
 }
 
 /// Changes the configuration's `accept_after`, as for a detector that has been loaded.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn learnlet_detector_accept_after(detector: *mut Detector, readings: u32) -> Status {
+pub unsafe extern "C" fn learnlet_detector_accept_after(
+    detector: *mut Detector,
+    readings: u32,
+) -> Status {
     unsafe { control(detector, |detector| detector.set_accept_after(readings)) }
 }
 
@@ -329,7 +337,10 @@ pub unsafe extern "C" fn learnlet_detector_learned_at(
 ) -> Status {
     status(|| {
         let snapshot = unsafe { Detector::get(detector) }?.snapshot();
-        let found = snapshot.views().find(|it| (it.view, it.octave) == (Views::from_bits_retain(view), octave)).ok_or(NO_SUCH)?;
+        let found = snapshot
+            .views()
+            .find(|it| (it.view, it.octave) == (Views::from_bits_retain(view), octave))
+            .ok_or(NO_SUCH)?;
         let (region, unit) = (found.region.intervals(), snapshot.fine_unit());
         let interval = |index| region.get(index).copied().unwrap_or_default();
         unsafe { output(learned) }?.write(Learned {

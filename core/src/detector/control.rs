@@ -89,9 +89,9 @@ impl BorrowedDetector<'_> {
     /// is forgotten. For three short time constants, the short statistics settle and are not judged.
     pub fn restart(&mut self) {
         (self.state.gap.length, self.state.far) = (0, 0);
-        // The unrest follows the signal's phase, which is lost. The slow means stay, unless they may
-        // hold a fault.
-        self.recentre(if self.state.alarm.is_in_episode() { Views::all() } else { Views::UNREST });
+        // The octaves' means follow the signal's phase, which is lost. The long means stay, unless
+        // they may hold a fault.
+        self.recentre(if self.state.alarm.is_in_episode() { Views::all() } else { Views::OCTAVE });
         if let Some(filters) = &mut self.filters {
             (filters.since_break, filters.dwell, filters.stuck, filters.clamped) = (0, 0, 0, 0);
             filters.cascade.mask_all();

@@ -33,9 +33,9 @@ const HEAVY: Log2 = Log2::percent(10);
 /// The heaviness of Cauchy's tail. No signal is taken to be worse.
 const MAX_HEAVINESS: Log2 = Log2::whole(6);
 /// A frozen view must outlast the wander of its whole life, not of one block, and the shorter its
-/// training the less it has seen of that. Below this length, its wander counts for more by the cube
+/// training the less it has seen of that. Below this length, its wander counts for more by the square
 /// root of the shortfall. Extremes grow far more slowly, so the scatter gets the fourth root of that.
-const AMPLE_TRAINING: Log2 = Log2::of(8192);
+const AMPLE_TRAINING: Log2 = Log2::of(3000);
 /// Each octave adds 3.6%. A false alarm there lasts longer, and takes longer to learn from.
 const PER_OCTAVE: Log2 = Log2(13);
 /// Each halving of the false-alarm rate below one in 1,000 adds 13%.
@@ -112,7 +112,7 @@ impl Evidence {
         let &Self { reach, spread, wander, scatter, swings } = self;
         let shortfall =
             terms.frozen_after.map_or(Log2(0), |length| AMPLE_TRAINING - Log2::of(length.max(64)));
-        let for_good = Log2(((i32::from(shortfall.0.max(0)) * 85) >> 8) as i16);
+        let for_good = shortfall.max(Log2(0)).root();
         let halvings = (Log2::of(terms.false_alarm_one_in) - const { Log2::of(1000) }).max(Log2(0));
         let mut room = policy.room
             + Log2(PER_OCTAVE.0 * i16::from(terms.octave.min(6)))

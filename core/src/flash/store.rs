@@ -86,7 +86,7 @@ impl<F: NorFlash> Store<F> {
     pub async fn save(&mut self, model: &[u32]) -> Result<(), Error<F::Error>> {
         let Model { body, labels, .. } = Model::from_words(model)?;
         let words = model::size_in_words(body.len(), labels.len());
-        self.save_words(model.iter().copied().take(words)).await
+        self.save_words(|| model.iter().copied().take(words)).await
     }
 
     /// Saves detectors as one model, with no buffer for it.
@@ -94,30 +94,28 @@ impl<F: NorFlash> Store<F> {
         &mut self,
         detectors: &[Detector<VIEWS, BINS, FILTERS>],
     ) -> Result<(), Error<F::Error>> {
-        self.save_words(detector::model_words(detectors.iter().map(Detector::snapshot))).await
+        self.save_words(|| detector::model_words(detectors.iter().map(Detector::snapshot))).await
     }
 
-    async fn save_words(
+    /// `model` gives the words from the start, each time that it is called.
+    async fn save_words<I: Iterator<Item = u32>>(
         &mut self,
-        model: impl Iterator<Item = u32> + Clone,
+        model: impl Fn() -> I,
     ) -> Result<(), Error<F::Error>> {
         let (slot, generation) = match self.newest().await? {
             Some((slot, stamp)) => (slot ^ SLOTS[1], stamp.generation.saturating_add(1)),
             None => (SLOTS[0], 0),
         };
-        let mut words = model.clone();
-        let (length, checksum) =
-            words.by_ref().fold((0u32, 0), |(length, _), word| (length.saturating_add(1), word));
-        let stamp = Stamp { generation, words: length, model: checksum };
-        let records =
-            u16::try_from(length.div_ceil(PAYLOAD_WORDS as u32)).map_err(|_| Error::Full)?;
-        words = model.clone();
-        words.nth(PAYLOAD_WORDS - 1);
+        let stamp = stamp_of(&model, generation);
+        let records = stamp.words.div_ceil(PAYLOAD_WORDS as u32);
+        let records = u16::try_from(records).map_err(|_| Error::Full)?;
+        let mut words = None;
         for index in (1..records).chain([0]) {
-            if index == 0 {
-                words = model.clone();
+            if index <= 1 {
+                wind(&mut words, &model, index);
             }
-            let record = Record::new(&mut words, stamp, index);
+            let Some(words) = &mut words else { break };
+            let record = Record::new(words, stamp, index);
             let (key, bytes) = (slot | u32::from(index), bytemuck::bytes_of(&record));
             self.map.store_item(&mut [0; ITEM_BYTES], &key, &bytes).await?;
         }
@@ -194,4 +192,21 @@ impl<F: NorFlash> Store<F> {
         let bytes: Option<&[u8]> = self.map.fetch_item(&mut item, &key).await?;
         Ok(Record::read(bytes.unwrap_or_default())?)
     }
+}
+
+// These two are apart so that their copies of the iterator are off the stack while flash is written.
+
+#[inline(never)]
+fn stamp_of<I: Iterator<Item = u32>>(model: &impl Fn() -> I, generation: u32) -> Stamp {
+    let mut stamp = Stamp { generation, words: 0, model: 0 };
+    for word in model() {
+        (stamp.words, stamp.model) = (stamp.words.saturating_add(1), word);
+    }
+    stamp
+}
+
+/// Sets `words` to the model's words from the record with this index on.
+#[inline(never)]
+fn wind<I: Iterator<Item = u32>>(words: &mut Option<I>, model: &impl Fn() -> I, index: u16) {
+    words.insert(model()).take(usize::from(index) * PAYLOAD_WORDS).for_each(drop);
 }

@@ -95,8 +95,8 @@ pub fn seal(
 pub fn sealed(
     kind: Kind,
     body_words: usize,
-    body: impl Iterator<Item = u32> + Clone,
-) -> impl Iterator<Item = u32> + Clone {
+    body: impl Iterator<Item = u32>,
+) -> impl Iterator<Item = u32> {
     let (mut covered, mut sum) =
         (header(kind, body_words as u32, 0).into_iter().chain(body), Some(Checksum::new()));
     core::iter::from_fn(move || match covered.next() {

@@ -23,7 +23,8 @@ static DETECTORS: ConstStaticCell<[Detector; CHANNELS]> =
 
 fn main() {
     host::with_argument(|argument| {
-        let (folder, resumes) = argument.strip_prefix("--resume ").map_or((argument, false), |folder| (folder, true));
+        let (folder, resumes) =
+            argument.strip_prefix("--resume ").map_or((argument, false), |folder| (folder, true));
         let detectors = load(folder, DETECTORS.take());
         for mut detector in detectors.iter_mut().map(Detector::control) {
             if !resumes {
@@ -51,7 +52,10 @@ fn load<'d>(folder: &str, detectors: &'d mut [Detector]) -> &'d mut [Detector] {
             defmt::panic!("the model has no header")
         };
         for _ in 0..body_words {
-            unwrap!(loader.push(*unwrap!(model.read(&mut [0]).first())), "at most three columns fit");
+            unwrap!(
+                loader.push(*unwrap!(model.read(&mut [0]).first())),
+                "at most three columns fit"
+            );
         }
         channels = unwrap!(loader.finish());
     }
@@ -61,22 +65,35 @@ fn load<'d>(folder: &str, detectors: &'d mut [Detector]) -> &'d mut [Detector] {
 #[inline(never)]
 fn replay(folder: &str, detectors: &mut [Detector]) {
     let mut lines = Lines::open(&path(folder, "readings"));
-    let (mut moments, mut row, mut alarms, mut digest) = ([0; detector::moments_for(CHANNELS)], 0_u32, 0_u32, 0);
+    let (mut moments, mut row, mut alarms, mut digest) =
+        ([0; detector::moments_for(CHANNELS)], 0_u32, 0_u32, 0);
     while let Some(line) = lines.read() {
         row += 1;
         let (mut readings, mut is_alarm) = ([None; CHANNELS], false);
-        for (reading, cell) in readings.iter_mut().zip(line.split(',')).filter(|(_, cell)| !cell.is_empty()) {
+        for (reading, cell) in
+            readings.iter_mut().zip(line.split(',')).filter(|(_, cell)| !cell.is_empty())
+        {
             *reading = Some(unwrap!(cell.parse().ok(), "row {} is not a row of readings", row));
         }
-        detector::push_row(detectors, &mut moments, |channel| readings[channel], |channel, verdict| {
-            (digest, is_alarm) = (fold(digest, verdict), is_alarm || verdict.is_alarm());
-            if verdict.raised {
-                defmt::warn!("ALARM row={} column={} reason={=str}", row, channel + 1, verdict.worst.name());
-            }
-            if verdict.cleared {
-                defmt::info!("cleared at={} column={}", row, channel + 1);
-            }
-        });
+        detector::push_row(
+            detectors,
+            &mut moments,
+            |channel| readings[channel],
+            |channel, verdict| {
+                (digest, is_alarm) = (fold(digest, verdict), is_alarm || verdict.is_alarm());
+                if verdict.raised {
+                    defmt::warn!(
+                        "ALARM row={} column={} reason={=str}",
+                        row,
+                        channel + 1,
+                        verdict.worst.name()
+                    );
+                }
+                if verdict.cleared {
+                    defmt::info!("cleared at={} column={}", row, channel + 1);
+                }
+            },
+        );
         alarms += u32::from(is_alarm);
     }
     defmt::info!("done: rows={} in_alarm={} digest={}", row, alarms, digest);

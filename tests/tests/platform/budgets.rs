@@ -26,15 +26,20 @@ impl Budgets {
 #[ignore = "needs QEMU"]
 fn the_detector_keeps_to_its_instructions_ram_and_stack() {
     let mut budgets = Budgets::default();
-    for (board, mean, worst, stack) in [(Board::M0, 655, 2620, 416), (Board::M4F, 480, 2000, 328)] {
+    for (board, percent) in [(Board::M0, 100), (Board::M4F, 78)] {
         let log = Firmware::build("detector", board).run(&[]);
-        assert_eq!(log.lines().count(), 7, "{log}");
+        assert_eq!(log.lines().count(), 13, "{log}");
         for line in log.lines() {
             let (name, figures) = line.split_once(": ").unwrap();
-            let limits: &[_] = match name.split(' ').next().unwrap() {
-                "default" => &[("mean", mean), ("worst", worst), ("stack", stack), ("ram", 2048)],
-                "small" => &[("mean", 300), ("worst", 2000), ("ram", 256)],
-                _ => &[("worst", 50)],
+            let preset = |mean: u64, worst: u64, ram| {
+                let (mean, worst) = (mean * percent / 100, worst * percent / 100);
+                vec![("mean", mean), ("worst", worst), ("stack", 880), ("ram", ram)]
+            };
+            let limits = &match name.split(' ').next().unwrap() {
+                "default" => preset(3600, 11_000, 4096),
+                "compact" => preset(1750, 6700, 1024),
+                "small" => preset(520, 3750, 256),
+                _ => vec![("worst", 50)],
             };
             for &(key, budget) in limits {
                 budgets.check(format_args!("{board:?} {name}, {key}"), value(figures, key), budget);
@@ -48,10 +53,14 @@ fn the_detector_keeps_to_its_instructions_ram_and_stack() {
 #[ignore = "needs the bare-metal targets"]
 fn the_detector_keeps_to_its_flash_and_uses_no_floats() {
     let mut budgets = Budgets::default();
-    let image =
-        Image::link(&probes(Board::M0), &["probe_detector_push"]).unwrap_or_else(|e| panic!("{e}"));
-    budgets.check("M0 flash", image.flash, 6380);
-    assert_eq!(image.soft_float(), [""; 0]);
+    let archive = probes(Board::M0);
+    for (probe, budget) in
+        [("probe_detector_push", 14_400), ("probe_small_push", 9500), ("probe_group_push", 21_400)]
+    {
+        let image = Image::link(&archive, &[probe]).unwrap_or_else(|e| panic!("{e}"));
+        budgets.check(format_args!("M0 flash of {probe}"), image.flash, budget);
+        assert_eq!(image.soft_float(), [""; 0]);
+    }
     budgets.finish();
 }
 

@@ -66,7 +66,7 @@ fn the_detector_costs_little_more_from_c() {
     let watch = ["watch", "examples/pump.csv", "--column", "current", "--scores", "--readings"];
     let scores = learnlet().args(watch).arg(file.path()).assert().success();
     let alarms = crate::device::rows_with(&scores.get_output().stdout, "alarm");
-    for (board, stack) in [(Board::M0, 392), (Board::M4F, 336)] {
+    for (board, stack) in [(Board::M0, 840), (Board::M4F, 768)] {
         let subject = ["tests/c/detector.c".as_ref(), archive(Some(board)).as_os_str()];
         let from_c = costs(board, &subject, file.path());
         assert_eq!(values::<usize>(&from_c, "row"), alarms);
@@ -83,6 +83,6 @@ fn the_detector_costs_little_more_from_c() {
     let used =
         ["default_config", "detector_init", "detector_push", "detector_load", "detector_save"];
     let image = Image::link(archive(Some(Board::M0)), &used.map(|name| format!("learnlet_{name}")));
-    budgets.check("M0 flash with loading and saving", image.unwrap().flash, 9100);
+    budgets.check("M0 flash with loading and saving", image.unwrap().flash, 24_500);
     budgets.finish();
 }

@@ -10,6 +10,9 @@ use learnlet_tests::link::Image;
 use learnlet_tests::signals::Signal;
 use learnlet_tests::{json, learnlet, root};
 
+/// The micro:bit's RAM that is kept for the stack: a save, its callers and an interrupt.
+const STACK: u64 = 4864;
+
 /// The rows that have 1 in a column of `watch --scores`.
 pub fn rows_with(scores: &[u8], column: &str) -> Vec<usize> {
     let mut lines = str::from_utf8(scores).unwrap().lines().map(|line| line.split(','));
@@ -68,7 +71,7 @@ fn the_template_reports_each_fault_and_nothing_before() {
     }
 }
 
-/// Nothing here can run it, but it must link, and leave a quarter of the RAM to the stack.
+/// Nothing here can run it, but it must link, and leave the stack what a save takes.
 #[test]
 #[ignore = "needs the bare-metal targets"]
 fn the_template_links_for_a_real_board() {
@@ -89,7 +92,7 @@ fn the_template_links_for_a_real_board() {
         &root().join("firmware-example/target/hardware/thumbv6m-none-eabi/release/monitor"),
     );
     assert!(image.symbols.iter().any(|name| name == "_SEGGER_RTT"));
-    assert!(image.ram < 12 * 1024, "{}", image.ram);
+    assert!(image.ram + STACK <= 16 * 1024, "{}", image.ram);
 }
 
 #[test]
@@ -169,6 +172,9 @@ fn learning_goes_on_across_reboots_and_a_dump_of_flash_opens() {
     let dump = tempfile::NamedTempFile::new().unwrap();
     let log = Firmware::build("reboot", Board::M0).run(&[dump.path().to_str().unwrap()]);
     assert_eq!(values::<u32>(&log, "readings"), [0, 640, 1280, 1920, 2560, 3200, 3840, 4480]);
+    let stack = values::<u64>(&log, "stack").into_iter().max().unwrap();
+    println!("stack to save or restore: {stack}");
+    assert!(stack + 512 <= STACK, "{stack}");
     let shown = json(learnlet().arg("show").arg(dump.path()));
     let readings: Vec<_> =
         shown["columns"].as_array().unwrap().iter().map(|c| &c["readings"]).collect();

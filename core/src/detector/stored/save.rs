@@ -26,7 +26,7 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The stored form. A detector that is restored from it goes on bit for bit as this one would.
-    pub fn words(&self) -> impl Iterator<Item = u32> + Clone + use<'a> {
+    pub fn words(&self) -> impl Iterator<Item = u32> + use<'a> {
         let (snapshot, mut next) = (*self, Some(Part::Layout));
         let (mut buffer, mut unread) = ([0; LONGEST_PART], 0..0);
         iter::from_fn(move || {
@@ -67,11 +67,21 @@ impl<'a> Snapshot<'a> {
 
 /// The words of a whole model that holds these detectors, from its header to its checksum.
 pub fn model_words<'a>(
-    detectors: impl Iterator<Item = Snapshot<'a>> + Clone,
-) -> impl Iterator<Item = u32> + Clone {
+    mut detectors: impl Iterator<Item = Snapshot<'a>> + Clone,
+) -> impl Iterator<Item = u32> {
     let length =
         detectors.clone().fold(0, |sum: usize, detector| sum.wrapping_add(detector.stored_words()));
-    model::sealed(Kind::Detector, length, detectors.flat_map(|detector| detector.words()))
+    // `flat_map` would hold two buffers, to be able to run backwards.
+    let mut words = detectors.next().map(|detector| detector.words());
+    let body = iter::from_fn(move || {
+        loop {
+            if let Some(word) = words.as_mut()?.next() {
+                return Some(word);
+            }
+            words = detectors.next().map(|detector| detector.words());
+        }
+    });
+    model::sealed(Kind::Detector, length, body)
 }
 
 #[cfg(test)]

@@ -10,7 +10,9 @@ use crate::detector::envelope::Envelope;
 use crate::detector::modes::Modes;
 use crate::detector::state::{Flags, State};
 use crate::detector::views::Mean;
-use crate::detector::{BorrowedDetector, Config, FineUnit, Learning, MAX_VIEWS, Shape, Views};
+use crate::detector::{
+    BorrowedDetector, Config, FineUnit, Learning, MAX_INTERVALS, MAX_VIEWS, Shape, Views,
+};
 use crate::model::Error;
 
 const ALL_VIEWS: Views = Views::from_bits_retain(0x3F);
@@ -169,9 +171,10 @@ fn read_track(
     target: Option<&mut BorrowedDetector>,
 ) -> Result<(), Error> {
     let (hull, [view, count, ..]) = (interval(words[0], words[1]), words[2].to_le_bytes());
-    let fences = [7, 9, 11, 13].map(|at| interval(words[at], words[at + 1]));
-    let region = fences.get(..count.into()).and_then(Region::new).filter(|_| hull.low <= hull.high);
-    let region = region.ok_or(Error::Malformed)?;
+    let fences =
+        words.get(7..7 + 2 * usize::from(count)).filter(|_| usize::from(count) <= MAX_INTERVALS);
+    let region =
+        Region::from_words(fences.filter(|_| hull.low <= hull.high).ok_or(Error::Malformed)?)?;
     // A track with no view is one that was switched off.
     let (Some(target), Some(first), Some(last), 1..) =
         (target, region.intervals().first(), region.intervals().last(), view)

@@ -4,7 +4,8 @@ use core::hint::black_box;
 
 use learnlet_core::density::{Bin, Interval, Region, Sketch};
 use learnlet_core::detector::{
-    self, BorrowedDetector, Config, Detector, Group, Learning, Loader, Saved, Shape, SmallDetector, Views,
+    self, BorrowedDetector, Config, Detector, Group, Learning, Loader, Saved, Shape, SmallDetector,
+    Views,
 };
 use learnlet_core::model::Model;
 

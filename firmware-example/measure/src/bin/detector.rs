@@ -16,6 +16,9 @@ use learnlet_firmware::sensor::{Sensor, SimulatedPump};
 
 learnlet_firmware::main!(main);
 
+/// The length of a healthy run in which the first readings, which cost most, hardly count.
+const MATURE_ROWS: u32 = 50_000;
+
 fn main() {
     host::with_argument(|path| {
         if path.is_empty() {
@@ -25,6 +28,10 @@ fn main() {
                     (0..SimulatedPump::ROWS).map(move |_| pump.sample()[channel])
                 });
             }
+            measure_all("mature", || {
+                let mut pump = SimulatedPump::new();
+                (0..MATURE_ROWS).map(move |_| pump.sample_healthy()[2])
+            });
         } else {
             measure_all("file", || {
                 let mut lines = Lines::open(path);

@@ -15,12 +15,13 @@ fn main() {
     use learnlet_core::detector::{Config, Group};
     use learnlet_firmware::board::{self, Flash};
     use learnlet_firmware::sensor::SimulatedPump;
-    use learnlet_firmware::{host, keep};
+    use learnlet_firmware::{host, keep, measure};
     use static_cell::ConstStaticCell;
 
     static GROUP: ConstStaticCell<Group<3>> = ConstStaticCell::new(Group::new(Config::DEFAULT));
     let group = GROUP.take();
-    defmt::unwrap!(keep::restore(&mut group.channels));
+    let (restored, restoring) = measure::stack(|| keep::restore(&mut group.channels));
+    defmt::unwrap!(restored);
     let readings = group.channels[0].snapshot().readings();
     defmt::info!("boot: readings={}", readings);
     if readings >= 4000 {
@@ -30,6 +31,8 @@ fn main() {
     for _ in 0..640 {
         group.push(pump.sample_healthy());
     }
-    defmt::unwrap!(keep::save(&group.channels));
+    let (saved, saving) = measure::stack(|| keep::save(&group.channels));
+    defmt::unwrap!(saved);
+    defmt::info!("restoring: stack={} saving: stack={}", restoring, saving);
     board::reset()
 }
