@@ -86,7 +86,8 @@ impl BorrowedDetector<'_> {
     }
 
     /// Marks a break in the signal, such as a reboot. All that was learned stays, and any episode
-    /// is forgotten. For three short time constants, the short statistics settle and are not judged.
+    /// is forgotten. For three short time constants, the plain views settle and are not judged, and
+    /// nor are the running means of an octave for 64 of its samples.
     pub fn restart(&mut self) {
         (self.state.gap.length, self.state.far) = (0, 0);
         // The octaves' means follow the signal's phase, which is lost. The long means stay, unless

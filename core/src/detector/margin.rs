@@ -53,7 +53,7 @@ pub(super) struct Policy {
     /// A factor on the margin.
     pub room: Log2,
     pub floor: Floor,
-    /// Whether it can have hard limits. A mean of many samples cannot: it is close to normal.
+    /// Whether it can have hard limits. A long mean cannot: it is close to normal.
     pub can_be_bounded: bool,
     /// Whether its first blocks are unreliable, because a filter has yet to converge.
     pub settles: bool,

@@ -16,6 +16,8 @@ use crate::density::Interval;
 /// A view beyond this distance keeps an episode open: four fifths of the way to the fence.
 const NEAR_FENCE: u8 = 102;
 
+/// After a break, an octave's running means are not judged for this many of its samples.
+const RECOVERY: u32 = 64;
 /// The filters start this many readings after the detector, at most.
 const YOUTH_SLACK: u32 = 32;
 
@@ -260,6 +262,12 @@ impl<'a> Pass<'a> {
         (self.octave, self.outside) = (index, Views::empty());
         if index < layout.fast_octaves {
             if let Some((envelopes, octave)) = octave_in(slots, layout.octave_slot(index)) {
+                // A break may have lengthened a lull, which the running means take a while to forget.
+                let is_recovering = filters.age > filters.since_break
+                    && filters.since_break >> (index % 16) < RECOVERY;
+                let views =
+                    if is_recovering { Views::MISS | Views::SURPRISE } else { Views::OCTAVE };
+                self.enabled = self.state.config.views & views;
                 self.fast_octave(envelopes, octave, step, is_masked);
             }
         } else if let Some(envelope) = layout.level_slot(index).and_then(|slot| slots.get_mut(slot))
@@ -286,7 +294,8 @@ impl<'a> Pass<'a> {
         let [miss, surprise, unrest, noise, band] = envelopes;
         let resolution = self.state.resolution_at(self.octave);
         octave.push(step, is_masked, self.learns, resolution, self.dice);
-        (self.enabled, self.outside) = (self.state.config.views & octave.ready(), octave.outside);
+        (self.enabled, self.outside) =
+            (self.enabled & octave.ready(), octave.outside & self.enabled);
         self.is_masked = octave.is_upset();
         self.examine(miss, &list::MISS, octave.show(Views::MISS, resolution));
         self.examine(surprise, &list::SURPRISE, octave.show(Views::SURPRISE, resolution));

@@ -42,7 +42,7 @@ cfg_select! {
 /// What the interrupt and the main loop share.
 struct Sampler {
     sensor: Option<Source>,
-    rows: Deque<[i32; CHANNELS], 32>,
+    rows: Deque<[i32; CHANNELS], 64>,
     /// Whether a row was lost because the main loop fell behind.
     overran: bool,
 }

@@ -11,7 +11,7 @@ use learnlet_tests::signals::Signal;
 use learnlet_tests::{json, learnlet, root};
 
 /// The micro:bit's RAM that is kept for the stack: a save, its callers and an interrupt.
-const STACK: u64 = 4864;
+const STACK: u64 = 4544;
 
 /// The rows that have 1 in a column of `watch --scores`.
 pub fn rows_with(scores: &[u8], column: &str) -> Vec<usize> {

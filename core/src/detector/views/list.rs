@@ -107,13 +107,16 @@ impl View {
         let policy = Policy {
             room: Log2::percent(room),
             floor,
-            can_be_bounded: bit.intersects(Views::VALUE.union(Views::DWELL).union(Views::RESIDUAL)),
+            can_be_bounded: bit.intersects(BOUNDED),
             settles: !bit.contains(Views::VALUE),
             is_baseline: bit.contains(Views::DRIFT),
         };
         Self { bit, family, weight, policy }
     }
 }
+
+/// The views that follow a cycle closely enough to share its limits.
+const BOUNDED: Views = Views::VALUE.union(Views::MEAN).union(Views::DWELL).union(Views::RESIDUAL);
 
 /// A floor in percent of the resolution. A mean of n samples has about 1/√n of it.
 const fn steps(percent: i32) -> Floor {
