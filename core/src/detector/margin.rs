@@ -22,6 +22,10 @@ const REACH: Log2 = Log2::percent(12);
 const SPREAD: Log2 = Log2::percent(70);
 /// As in Student's t, room for little evidence falls as one over it: four spreads at four swings.
 const FEW_SWINGS: Log2 = Log2::percent(2000);
+/// With fewer swings than this the spread itself is uncertain, and that room falls as the square.
+const SPREAD_KNOWN: Log2 = Log2::of(16);
+/// A frozen view can never correct a spread that came out too small, so it counts twice.
+const NO_SECOND_CHANCE: Log2 = Log2::whole(1);
 /// The wander counts by its square over the spread. So what noise alone gives the mean of a block
 /// is nothing, and a view that is all wander gets five times that.
 const WANDER: Log2 = Log2::percent(500);
@@ -117,14 +121,19 @@ impl Evidence {
         let mut room = policy.room
             + Log2(PER_OCTAVE.0 * i16::from(terms.octave.min(6)))
             + Log2(((i32::from(PER_HALVING.0) * i32::from(halvings.0)) >> 8) as i16);
+        let swings = Log2::of(u32::from(swings) + 1);
+        let (mut unsure, mut few_swings) = (spread, FEW_SWINGS - swings);
         if policy.can_be_bounded {
             room = room + (reach - spread - NORMAL_REACH).clamp(Log2::whole(-2), Log2(0));
+        } else {
+            few_swings = few_swings + (SPREAD_KNOWN - swings).max(Log2(0));
+            unsure = unsure + if terms.frozen_after.is_some() { NO_SECOND_CHANCE } else { Log2(0) };
         }
         // These are logarithms, so each sum is a product.
         let parts = [
             reach + REACH,
-            spread + SPREAD,
-            spread + FEW_SWINGS - Log2::of(u32::from(swings) + 1),
+            unsure + SPREAD,
+            unsure + few_swings,
             wander + (wander - spread).min(Log2::whole(2)) + WANDER + for_good,
             scatter + SCATTER + for_good.root().root(),
             reach + self.heaviness() + HEAVY,

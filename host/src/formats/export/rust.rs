@@ -13,7 +13,7 @@ impl Export {
         fmt::from_fn(move |f| {
             let (upper, words) = (name.upper(), self.words.len());
             let opener = match self.kind {
-                Kind::Detector => "Snapshot",
+                Kind::Detector => "Saved",
                 Kind::Levels => "Region",
                 Kind::Rules => "Rules",
                 Kind::Acceptor => "Acceptor",
