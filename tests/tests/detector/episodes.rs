@@ -180,7 +180,7 @@ fn a_far_reading_is_normal_only_if_training_saw_it_five_times() {
 #[test]
 fn bursts_above_a_sleep_current_are_told_from_ten_times_as_much() {
     for (period, first) in [(50, 0), (50, 37), (50, 2030), (400, 399)] {
-        let is_burst = |row: usize| row >= first && (row - first) % period == 0;
+        let is_burst = |row: usize| row >= first && (row - first).is_multiple_of(period);
         let current = |row, noise: f64| match row {
             _ if !is_burst(row) => 2.0 + 0.05 * noise,
             ..8000 => 12_000.0 + 200.0 * noise,
@@ -197,7 +197,8 @@ fn bursts_above_a_sleep_current_are_told_from_ten_times_as_much() {
 
 #[test]
 fn a_sensor_that_is_often_missing_is_healthy_until_it_stops() {
-    let value = |row: usize, noise| if row % 40 == 0 && row < 80_000 { noise } else { f64::NAN };
+    let value =
+        |row: usize, noise| if row.is_multiple_of(40) && row < 80_000 { noise } else { f64::NAN };
     let raised = rows_that(|row| row.raised, &watch(&signal(81_000, 1, value), 1000));
     assert!(matches!(raised[..], [80_000..80_200]), "{raised:?}");
 }
