@@ -34,7 +34,7 @@ def learnlet(*arguments):
     """The JSON that a command prints, and its processor time."""
     spent = lambda: sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     before = spent()
-    done = subprocess.run([sys.argv[1], *map(str, arguments), "--json"], capture_output=True)
+    done = subprocess.run([sys.argv[1], *map(str, arguments), "--json"], check=False, capture_output=True)
     assert done.returncode in (0, 1), done.stderr.decode()
     return json.loads(done.stdout), spent() - before
 

@@ -51,7 +51,7 @@ def peer():
     times = []
     for disabled in ["", "X86_V4 AVX512_ICL AVX512_SPR"]:
         environment = {**os.environ, "NPY_DISABLE_CPU_FEATURES": disabled}
-        run = subprocess.run([sys.executable, "-c", PEER], env=environment, capture_output=True)
+        run = subprocess.run([sys.executable, "-c", PEER], env=environment, check=False, capture_output=True)
         if run.returncode == 0:
             times.append([float(word) for word in run.stdout.split()])
     if not times:

@@ -50,8 +50,8 @@ def main():
             Path(log.name).write_text("level\n" + "\n".join(map(str, values[:rows].tolist())) + "\n")
             for flags in ([], ["--scores"]):
                 command = [LEARNLET, "watch", log.name, *flags]
-                quiet = dict(stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
-                seconds = fastest(lambda: subprocess.run(command, **quiet), children)
+                quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+                seconds = fastest(lambda: subprocess.run(command, check=True, **quiet), children)
                 report(" ".join(["learnlet watch", *flags]), rows, seconds, os.path.getsize(log.name))
 
     column = values.reshape(-1, 1)

@@ -112,7 +112,7 @@ def learnlet(options, model, *arguments):
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     report = json.loads(subprocess.check_output([*command, "--json", "--save", saved, *arguments]))
     report["seconds"] = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-    compared = subprocess.run([options.learnlet, "diff", model.path, saved], capture_output=True)
+    compared = subprocess.run([options.learnlet, "diff", model.path, saved], check=False, capture_output=True)
     report["right"] = compared.returncode == 0
     return report
 

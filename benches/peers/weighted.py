@@ -32,7 +32,7 @@ def own_times(folder):
     """The same cases, from criterion's samples."""
     command = ["cargo", "bench", "-q", "-p", "learnlet-benches", "--bench", "weighted", "--", "^(product|rank)/"]
     environment = {**os.environ, "CRITERION_HOME": str(folder)}
-    run = subprocess.run(command, cwd=HERE, env=environment, capture_output=True, text=True)
+    run = subprocess.run(command, cwd=HERE, env=environment, check=False, capture_output=True, text=True)
     if run.returncode:
         raise SystemExit(run.stderr)
     times = {}
