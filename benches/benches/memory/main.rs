@@ -117,7 +117,7 @@ fn detectors() -> Result<Vec<Row>> {
         fs::write(&file, words.flat_map(i32::to_le_bytes).collect::<Vec<_>>())?;
 
         let setting = format!(
-            "room for {} views, {} bins; {:.2}% false alarms",
+            "views: {}, bins: {}; {:.2}% false alarms",
             shape.views(),
             shape.bins(),
             score.false_alarms()

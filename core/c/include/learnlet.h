@@ -372,7 +372,7 @@ learnlet_status learnlet_detector_push_row(learnlet_detector *detectors,
 // episode ends and the detector trains again, during which only a gross fault alarms.
 learnlet_status learnlet_detector_accept(learnlet_detector *detector);
 
-// Sets whether verdicts have a score. That takes about twice the time, so it is off at first.
+// Sets whether verdicts have a score. That takes longer, so it is off at first.
 learnlet_status learnlet_detector_keep_score(learnlet_detector *detector, bool keeps);
 
 // Changes the configuration's `accept_after`, as for a detector that has been loaded.

@@ -273,7 +273,7 @@ pub unsafe extern "C" fn learnlet_detector_accept(detector: *mut Detector) -> St
     unsafe { control(detector, |detector| _ = detector.accept()) }
 }
 
-/// Sets whether verdicts have a score. That takes about twice the time, so it is off at first.
+/// Sets whether verdicts have a score. That takes longer, so it is off at first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn learnlet_detector_keep_score(
     detector: *mut Detector,

@@ -38,7 +38,7 @@ impl BorrowedDetector<'_> {
     }
 
     /// Sets whether verdicts have a [`score`](Verdict::score). That changes nothing else about them,
-    /// but it takes up to twice the time, so it is off at first.
+    /// but it takes longer, so it is off at first.
     pub fn keep_score(&mut self, keeps: bool) {
         self.state.keep_score(keeps);
     }
