@@ -28,7 +28,7 @@ impl Part {
     pub const fn words(self) -> usize {
         match self {
             Self::Layout => 2,
-            Self::State => 17,
+            Self::State => 16,
             Self::Alarm => 8,
             Self::Modes => 9,
             Self::Filters => 15,
