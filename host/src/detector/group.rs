@@ -29,15 +29,16 @@ impl Group {
     /// Judges a row, and leaves each channel its verdict. Values that the row lacks are missing.
     #[inline]
     pub fn push(&mut self, channels: &mut [Channel], row: &[f64]) {
-        let mut is_void = false;
+        let mut changed = Vec::new();
         for (place, channel) in channels.iter_mut().enumerate() {
             if channel.take(row.get(place).copied().unwrap_or(f64::NAN)) {
-                is_void = true;
-                replay_alone(channel);
+                changed.push(place);
             }
         }
-        if is_void && channels.len() > 1 && channels.iter().all(Channel::can_start_again) {
+        if !changed.is_empty() && channels.iter().all(Channel::can_start_again) {
             self.replay(channels);
+        } else {
+            changed.into_iter().for_each(|place| replay_alone(&mut channels[place]));
         }
         for (reading, channel) in self.readings.iter_mut().zip(&*channels) {
             *reading = channel.reading(channel.latest().0);

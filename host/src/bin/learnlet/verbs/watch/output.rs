@@ -79,28 +79,21 @@ impl Output {
     }
 
     fn clear(&mut self, row: u64, time: Option<&str>, monitor: &Monitor) -> io::Result<()> {
-        let time = time.map(|time| format!(", {}", time.escape_debug())).unwrap_or_default();
+        let at = place(row, time);
         let mut cleared = monitor.channels().iter().filter(|channel| channel.latest().1.cleared);
         cleared.try_for_each(|channel| {
             let how = if channel.snapshot().is_training() { "accepted" } else { "cleared" };
-            writeln!(
-                self.out,
-                "  {how} at row {row}{time}: {}",
-                channel.label().name.escape_debug()
-            )
+            writeln!(self.out, "  {how} at {at}: {}", channel.label().name.escape_debug())
         })
     }
 
     fn report(&mut self, row: u64, time: Option<&str>, monitor: &Monitor) -> io::Result<()> {
         let raised = monitor.channels().iter().filter(|channel| channel.latest().1.raised);
         for alarm in raised.filter_map(|channel| channel.alarm()) {
-            match (self.form, time) {
-                (Form::Scores, _) => {}
-                (Form::Text, None) => writeln!(self.out, "row {row}: {alarm}")?,
-                (Form::Text, Some(time)) => {
-                    writeln!(self.out, "row {row}, {}: {alarm}", time.escape_debug())?
-                }
-                (Form::Json, _) => {
+            match self.form {
+                Form::Scores => {}
+                Form::Text => writeln!(self.out, "{}: {alarm}", place(row, time))?,
+                Form::Json => {
                     self.out.write_all(if self.counts.raised == 0 { b"" } else { b"," })?;
                     serde_json::to_writer(&mut self.out, &Report { row, time, alarm })?;
                 }
@@ -122,5 +115,13 @@ impl Output {
             Form::Scores => console.note(summary.to_string().trim_end()),
         }
         self.flush()
+    }
+}
+
+/// A row's number, with its time if the log has one.
+fn place(row: u64, time: Option<&str>) -> String {
+    match time {
+        Some(time) => format!("row {row}, {}", time.escape_debug()),
+        None => format!("row {row}"),
     }
 }
