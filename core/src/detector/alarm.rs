@@ -72,8 +72,8 @@ bitflags::bitflags! {
         const UNEASY = 1 << 4;
         /// An episode has ended while another channel's lasting fault goes on.
         const BRUSHED = 1 << 5;
-/// A fault has just ended. What follows is news only if it outlasts the hold-off.
-const EXCUSED = 1 << 6;
+        /// A fault has just ended. What follows is news only if it outlasts the hold-off.
+        const EXCUSED = 1 << 6;
     }
 }
 

@@ -161,11 +161,13 @@ fn follow_refit(refit: Refit, layout: Layout, filters: &mut Filters, slots: &mut
         *filters = Filters::zeroed();
         filters.clamp = Interval::ALL;
         for_each_envelope(layout, slots, Envelope::forget);
-        slots.first_mut().zip(seen).into_iter().for_each(|(value, seen)| value.include(seen));
+        if let Some((value, seen)) = slots.first_mut().zip(seen) {
+            value.include(seen);
+        }
         for index in 0..layout.fast_octaves {
-            octave_in(slots, layout.octave_slot(index))
-                .into_iter()
-                .for_each(|(_, octave)| *octave = Zeroable::zeroed());
+            if let Some((_, octave)) = octave_in(slots, layout.octave_slot(index)) {
+                *octave = Zeroable::zeroed();
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The value's own pass. Beside an envelope it has a sketch, from which its modes are found, and
 //! it holds glitches back from every other view.
 
+use super::config::MAX_TIME_LOG2;
 use super::envelope::Envelope;
 use super::log2::Log2;
 use super::modes::{READING, Survey};
@@ -33,7 +34,9 @@ impl State {
         let mut sketch = Sketch::new(bins);
         let survey = Survey::new(sketch.bins());
         let (set, mass) = (survey.level_set(), survey.mass);
-        if Log2::of(mass / READING).floor() >= self.config.memory_log2.clamp(10, 24).into() {
+        if Log2::of(mass / READING).floor()
+            >= self.config.memory_log2.clamp(10, MAX_TIME_LOG2).into()
+        {
             sketch.fade(READING / 4);
         }
 

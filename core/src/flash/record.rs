@@ -63,7 +63,9 @@ impl Record {
     /// Puts the payload in its place in the model.
     pub fn copy_to(&self, model: &mut [u32]) {
         for (place, word) in self.words() {
-            model.get_mut(place).into_iter().for_each(|slot| *slot = word);
+            if let Some(slot) = model.get_mut(place) {
+                *slot = word;
+            }
         }
     }
 

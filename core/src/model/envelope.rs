@@ -100,7 +100,10 @@ pub fn sealed(
     let (mut covered, mut sum) =
         (header(kind, body_words as u32, 0).into_iter().chain(body), Some(Checksum::new()));
     core::iter::from_fn(move || match covered.next() {
-        Some(word) => sum.as_mut().map(|sum| (sum.add(word), word).1),
+        Some(word) => {
+            sum.as_mut()?.add(word);
+            Some(word)
+        }
         None => sum.take().map(Checksum::finish),
     })
 }

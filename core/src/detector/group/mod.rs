@@ -68,7 +68,9 @@ impl<const CHANNELS: usize, const VIEWS: usize, const BINS: usize> Group<CHANNEL
             moments,
             |channel| *row.get(channel)?,
             |channel, verdict| {
-                verdicts.iter_mut().skip(channel).take(1).for_each(|slot| *slot = verdict);
+                if let Some(slot) = verdicts.get_mut(channel) {
+                    *slot = verdict;
+                }
             },
         );
         verdicts

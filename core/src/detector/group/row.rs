@@ -213,8 +213,8 @@ fn begin(detector: &mut BorrowedDetector) {
         return;
     };
     // The width of all that has been seen is safer than a young spread.
-    let width = Log2::of(value.seen().map_or(0, |seen| seen.width()));
-    filters.relation.begin(value.seen().map_or(0, |seen| seen.middle()), width - Log2::whole(1));
+    let seen = value.seen().unwrap_or_default();
+    filters.relation.begin(seen.middle(), Log2::of(seen.width()) - Log2::whole(1));
     let mut pass = Pass::new(state);
     for view in [&list::MISFIT, &list::BIAS] {
         if let Some(envelope) =

@@ -147,7 +147,9 @@ impl Decoder {
         if self.top.replace(bin.span.high) >= Some(bin.span.low) || bin.span.low > bin.span.high {
             return Err(Error::Malformed);
         }
-        target.into_iter().for_each(|target| Sketch::new(target.bins).append(bin));
+        if let Some(target) = target {
+            Sketch::new(target.bins).append(bin);
+        }
         Ok(())
     }
 }

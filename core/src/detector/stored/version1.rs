@@ -6,6 +6,7 @@
 use super::LONGEST_PART;
 use super::load::Decoder;
 use crate::density::{Bin, Interval, Region};
+use crate::detector::config::MAX_TIME_LOG2;
 use crate::detector::envelope::Envelope;
 use crate::detector::modes::Modes;
 use crate::detector::state::{Flags, State};
@@ -160,7 +161,8 @@ fn read_filters(words: &Words, target: Option<&mut BorrowedDetector>) -> Result<
         filters.steps.0 = [words[21], words[22]];
         // The age is that of the new views, which start now.
         (filters.age, filters.since_break) = (1, state.readings);
-        filters.age_log2 = state.readings.checked_ilog2().unwrap_or(0).min(24) as u8;
+        filters.age_log2 =
+            state.readings.checked_ilog2().unwrap_or(0).min(MAX_TIME_LOG2.into()) as u8;
     }
     Ok(())
 }
