@@ -13,7 +13,11 @@ pub type Error = flash::Error<NorFlashErrorKind>;
 
 /// A model of up to three detectors. It is never in RAM as a whole.
 const MODEL_WORDS: usize = model::size_in_words(3 * <Detector>::ROOM.stored_words(), 0);
-const _: () = assert!(Store::<Blocking<Flash>>::range_for(MODEL_WORDS) <= Flash::BYTES);
+/// Hourly for ten years.
+const SAVES: u32 = 10 * 8766;
+const _: () = assert!(
+    Store::<Blocking<Flash>>::range_for_life(MODEL_WORDS, SAVES, Flash::ENDURANCE) <= Flash::BYTES
+);
 
 fn store() -> Result<Store<Blocking<Flash>>, Error> {
     Store::new(Blocking(Flash), 0..Flash::BYTES as u32)
@@ -26,14 +30,9 @@ pub fn save(detectors: &[Detector]) -> Result<(), Error> {
 }
 
 /// Goes on from the last save, and returns whether there was one.
-/// Flash that holds something else, as another program leaves it, is erased.
 #[inline(never)]
 pub fn restore(detectors: &mut [Detector]) -> Result<bool, Error> {
-    let mut store = store()?;
-    let is_restored = match block_on(store.load_detectors(detectors)) {
-        Err(Error::Corrupted) => return block_on(store.erase()).map(|()| false),
-        loaded => loaded?,
-    };
+    let is_restored = block_on(store()?.load_detectors(detectors))?;
     if is_restored {
         detectors.iter_mut().for_each(|detector| detector.control().restart());
     }

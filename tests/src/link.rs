@@ -5,7 +5,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use object::SectionKind::{self, Data, ReadOnlyData, ReadOnlyString, Text, UninitializedData};
-use object::{Object, ObjectSection, ObjectSymbol};
+use object::{Object, ObjectSection, ObjectSymbol, RelocationTarget};
 
 use crate::firmware::{Board, cargo, succeed};
 use crate::root;
@@ -19,6 +19,8 @@ pub struct Image {
     pub ram: u64,
     /// The name of every symbol.
     pub symbols: Vec<String>,
+    /// The name of what each call or pointer leads to, if [`link`](Self::link) made the image.
+    references: Vec<String>,
 }
 
 impl Image {
@@ -31,7 +33,8 @@ impl Image {
         let folder = tempfile::tempdir().expect("there is a temporary folder");
         let path = folder.path().join("image");
         let mut linker = Command::new(&*LINKER);
-        linker.args(["-flavor", "gnu", "--gc-sections", "--entry", functions[0].as_ref()]);
+        linker.args(["-flavor", "gnu", "--gc-sections", "--emit-relocs"]);
+        linker.args(["--entry", functions[0].as_ref()]);
         linker.args(functions.iter().map(|function| format!("--undefined={}", function.as_ref())));
         let done = linker.arg(archive).arg("-o").arg(&path).output().expect("the linker starts");
         if !done.status.success() {
@@ -53,11 +56,36 @@ impl Image {
             sections.map(|section| section.size()).sum()
         };
         let defined = elf.symbols().filter(|symbol| !symbol.is_undefined());
+        let references = elf.sections().flat_map(|section| section.relocations());
+        let references = references.filter_map(|(_, relocation)| match relocation.target() {
+            RelocationTarget::Symbol(index) => elf.symbol_by_index(index).ok()?.name().ok(),
+            _ => None,
+        });
         Self {
+            references: references.map(String::from).collect(),
             flash: size_of(&[Text, ReadOnlyData, ReadOnlyString, Data]),
             ram: size_of(&[Data, UninitializedData]),
             symbols: defined.filter_map(|symbol| Some(symbol.name().ok()?.into())).collect(),
         }
+    }
+
+    /// The calls that lead to a panic.
+    pub fn panics(&self) -> Vec<&String> {
+        self.references.iter().filter(|name| name.contains("panicking")).collect()
+    }
+
+    /// The same, less the check that the compiler puts in each `async fn`, against being polled
+    /// after its end. No input reaches that, since neither `.await` nor `block_on` polls again.
+    pub fn panics_besides_a_late_poll(&self) -> Vec<&String> {
+        let (late_polls, mut others): (Vec<_>, Vec<_>) =
+            self.panics().into_iter().partition(|name| name.ends_with("async_fn_resumed"));
+        // The routine for a late poll makes one call itself.
+        if let Some(own) = others.iter().position(|name| name.ends_with("9panic_fmt"))
+            && !late_polls.is_empty()
+        {
+            others.remove(own);
+        }
+        others
     }
 
     /// The routines that do floating-point arithmetic in software.

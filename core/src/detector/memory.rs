@@ -82,6 +82,14 @@ impl<'a> BorrowedDetector<'a> {
         self.reset(&state);
     }
 
+    /// Lets go of the memory that is not in use, after a [`Loader`](super::Loader) has put a
+    /// detector of fewer views here.
+    pub fn shrink_to_fit(&mut self) {
+        let shape = self.state.layout.shape();
+        self.filters.take_if(|_| shape.filters() == 0);
+        _ = self.slots.split_off_mut(shape.views()..);
+    }
+
     /// The same detector, for a shorter time.
     #[inline]
     pub fn reborrow(&mut self) -> BorrowedDetector<'_> {

@@ -59,5 +59,5 @@ pub use group::{Group, MAX_CHANNELS, Member, moments_for, push_row};
 pub use modes::MAX_INTERVALS;
 pub use shape::{MAX_BINS, MAX_VIEWS, MIN_BINS, Shape};
 pub use snapshot::{Learned, Snapshot};
-pub use stored::{Loader, Saved, model_words};
+pub use stored::{Loader, Restorable, Saved, model_words};
 pub use views::{FineUnit, LOG_ONE, SURPRISE_ONE, Views};

@@ -1,105 +1,110 @@
 //! A piece of a saved model. A model may be larger than a page of flash, and a record is not.
-
-use bytemuck::{Pod, Zeroable};
+//! `docs/formats.md` has the layout of both versions.
 
 use crate::model::{Error, checksum};
 
-const MAGIC: u32 = u32::from_le_bytes(*b"LLFR");
-const VERSION: u16 = 1;
-/// With its header, and sequential-storage's, a record takes 252 bytes: four to a page of 1 KiB.
-pub(super) const PAYLOAD_WORDS: usize = 54;
+pub(super) const MAGIC: [u8; 4] = *b"LLFR";
+const VERSION: u16 = 2;
+pub(super) const HEADER_BYTES: u32 = 24;
 
-/// Which save a record belongs to.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
-#[repr(C)]
+/// A record of version 1 has a fixed length, and ends in a checksum of all of it.
+pub(super) const VERSION_1_BYTES: u32 = 240;
+pub(super) const VERSION_1_WORDS: u32 = 54;
+const VERSION_1_HEADER_BYTES: u32 = 20;
+
+/// Which copy of the model a record belongs to. A later save has a greater one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Stamp {
-    /// One more than that of the last save that was completed.
+    version: u16,
     pub generation: u32,
     /// The model's length.
     pub words: u32,
-    /// The model's own checksum, which tells a save from an earlier attempt that was cut short.
-    pub model: u32,
+    /// In version 1, a save that was cut shares its generation with the next, and the model's
+    /// checksum tells them apart.
+    model: u32,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Record {
-    magic: u32,
-    version: u16,
-    index: u16,
+/// Copies are tried from the greatest rank down.
+///
+/// The last word of a write that was cut may read correctly on one day and not on the next. So
+/// a copy without a seal must not displace one with. A seal can be as unsteady, though, and then
+/// its copy may be the only one left: so it is still tried, last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    pub is_sealed: bool,
     pub stamp: Stamp,
-    payload: [u32; PAYLOAD_WORDS],
-    checksum: u32,
+}
+
+/// What a header says: that `count` words of a copy follow, from word `first` on.
+#[derive(Clone, Copy)]
+pub(super) struct Record {
+    pub stamp: Stamp,
+    pub first: u32,
+    pub count: u32,
 }
 
 impl Record {
-    /// The record with this index, which holds the next of `words`.
-    #[cfg(feature = "flash")]
-    pub fn new(words: &mut dyn Iterator<Item = u32>, stamp: Stamp, index: u16) -> Self {
-        let mut record = Self { magic: MAGIC, version: VERSION, index, stamp, ..Self::zeroed() };
-        record.payload.iter_mut().zip(words).for_each(|(slot, word)| *slot = word);
-        Self { checksum: record.expected_checksum(), ..record }
-    }
-
-    /// Each word of the model that this record holds, with its place in the model.
-    pub fn words(&self) -> impl Iterator<Item = (usize, u32)> {
-        let places = usize::from(self.index) * PAYLOAD_WORDS..self.stamp.words as usize;
-        places.zip(self.payload.iter().copied())
-    }
-
-    /// The record at the start of `bytes`, if a sound one is there.
+    /// The header at the start of `bytes`, if there is one. That of version 1 has no checksum of
+    /// its own, so its caller must check the whole record.
     ///
-    /// Every version keeps this one's size and checksum, so that a newer record is told from
-    /// a torn one, and is refused rather than overwritten.
+    /// Every later version keeps the header's length and checksum, so that a newer record is told
+    /// from a torn one, and is refused rather than overwritten.
+    #[inline(never)]
     pub fn read(bytes: &[u8]) -> Result<Option<Self>, Error> {
-        let whole = bytes.get(..size_of::<Self>()).filter(|b| b.starts_with(&MAGIC.to_le_bytes()));
-        let record = whole.and_then(|bytes| bytemuck::try_pod_read_unaligned::<Self>(bytes).ok());
-        match record.filter(|record| record.checksum == record.expected_checksum()) {
-            Some(Self { version, .. }) if version > VERSION => Err(Error::NewerVersion(version)),
-            record => Ok(record),
-        }
-    }
-
-    /// Puts the payload in its place in the model.
-    pub fn copy_to(&self, model: &mut [u32]) {
-        for (place, word) in self.words() {
-            if let Some(slot) = model.get_mut(place) {
-                *slot = word;
+        let header = bytes.first_chunk().filter(|header| header.starts_with(&MAGIC));
+        let Some(&header) = header else { return Ok(None) };
+        let [covered @ .., sum]: [u32; 6] = bytemuck::must_cast::<[u8; 24], _>(header);
+        let [_, tag, generation, words, last] = covered;
+        let (version, number) = (tag as u16, tag >> 16);
+        let stamp = |model| Stamp { version, generation, words, model };
+        Ok(match version {
+            1 => {
+                let first = number * VERSION_1_WORDS;
+                let count = words.saturating_sub(first).min(VERSION_1_WORDS);
+                Some(Self { stamp: stamp(last), first, count })
             }
-        }
+            _ if version == 0 || sum != checksum(&covered) => None,
+            VERSION => Some(Self { stamp: stamp(0), first: last, count: number }),
+            _ => return Err(Error::NewerVersion(version)),
+        })
     }
 
-    fn expected_checksum(&self) -> u32 {
-        let [covered @ .., _]: &[u32; size_of::<Self>() / 4] = bytemuck::must_cast_ref(self);
-        checksum(covered)
+    pub fn is_version_1(&self) -> bool {
+        self.stamp.version == 1
+    }
+
+    /// How far its words are from its start, in bytes.
+    pub fn payload_offset(&self) -> u32 {
+        if self.is_version_1() { VERSION_1_HEADER_BYTES } else { HEADER_BYTES }
+    }
+
+    /// Its length, without padding.
+    pub fn bytes(&self) -> u32 {
+        if self.is_version_1() { VERSION_1_BYTES } else { HEADER_BYTES + 4 * self.count }
+    }
+
+    /// The rank of its copy, if it is the copy's first record or its seal. A seal is a record of no
+    /// words. Version 1 has none, but wrote the first record last.
+    pub fn rank(&self) -> Option<Rank> {
+        let is_sealed = if self.is_version_1() { self.first == 0 } else { self.count == 0 };
+        (is_sealed || self.first == 0).then_some(Rank { is_sealed, stamp: self.stamp })
     }
 }
 
-/// Finds the newest whole model in a dump of flash, and copies it to `buffer`.
-pub fn recover<'b>(dump: &[u8], buffer: &'b mut [u32]) -> Result<&'b [u32], Error> {
-    // A device has two slots, but pages that await erasure hold older saves too. The bound keeps
-    // the time linear in the size of any file.
-    const ATTEMPTS: usize = 8;
-    let records = || (0..dump.len()).filter_map(|at| Record::read(dump.get(at..)?).transpose());
-    let mut ceiling = None;
-    for _ in 0..ATTEMPTS {
-        let mut newest = None;
-        for record in records() {
-            let Record { index, stamp, .. } = record?;
-            if index == 0 && ceiling.is_none_or(|ceiling| stamp < ceiling) {
-                newest = newest.max(Some(stamp));
-            }
-        }
-        let Some(stamp) = newest else { break };
-        let model = buffer.get_mut(..stamp.words as usize).ok_or(Error::NoRoom)?;
-        records().flatten().filter(|r| r.stamp == stamp).for_each(|record| record.copy_to(model));
-        if model
-            .split_last()
-            .is_some_and(|(&last, rest)| last == stamp.model && last == checksum(rest))
-        {
-            return buffer.get(..stamp.words as usize).ok_or(Error::NoRoom);
-        }
-        ceiling = newest;
+#[cfg(feature = "flash")]
+impl Record {
+    /// The header to write. `count` is below 2¹⁶.
+    pub fn header(&self) -> [u32; 6] {
+        let Self { stamp: Stamp { generation, words, .. }, first, count } = *self;
+        let (magic, tag) = (u32::from_le_bytes(MAGIC), count << 16 | u32::from(VERSION));
+        let sum = checksum(&[magic, tag, generation, words, first]);
+        [magic, tag, generation, words, first, sum]
     }
-    Err(if ceiling.is_some() { Error::Checksum } else { Error::NotAModel })
+}
+
+#[cfg(feature = "flash")]
+impl Stamp {
+    pub fn new(generation: u32, words: u32) -> Self {
+        Self { version: VERSION, generation, words, model: 0 }
+    }
 }

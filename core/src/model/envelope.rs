@@ -1,7 +1,6 @@
 //! The header and checksum around every model.
 
-use crc::{CRC_32_ISO_HDLC, Crc, Digest, NoTable};
-
+use super::checksum::{Checksum, checksum};
 use super::{Error, Kind};
 
 /// The newest version of the format. Each [`Kind`] is written in the oldest version that can hold it.
@@ -10,8 +9,6 @@ pub const VERSION: u16 = 2;
 pub const HEADER_WORDS: usize = 4;
 
 const MAGIC: u32 = u32::from_le_bytes(*b"LLET");
-// A table would cost a device 1 KiB of flash, and models are checked once.
-static CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISO_HDLC);
 
 const _: () = assert!(cfg!(target_endian = "little"), "models are read in place, as little-endian");
 
@@ -135,29 +132,6 @@ impl Header {
     pub fn kind(&self) -> Result<Kind, Error> {
         Kind::from_number(self.kind).ok_or(Error::UnknownKind(self.kind))
     }
-}
-
-/// The checksum of words that come one at a time.
-#[derive(Clone)]
-pub(crate) struct Checksum(Digest<'static, u32, NoTable>);
-
-impl Checksum {
-    pub fn new() -> Self {
-        Self(CRC.digest())
-    }
-
-    pub fn add(&mut self, word: u32) {
-        self.0.update(&word.to_le_bytes());
-    }
-
-    pub fn finish(self) -> u32 {
-        self.0.finalize()
-    }
-}
-
-#[inline(never)]
-pub(crate) fn checksum(words: &[u32]) -> u32 {
-    CRC.checksum(bytemuck::must_cast_slice(words))
 }
 
 #[cfg(test)]

@@ -21,13 +21,16 @@
 //! # Ok::<(), model::Error>(())
 //! ```
 
+mod checksum;
 mod envelope;
 mod error;
 mod kind;
 
-pub(crate) use envelope::checksum;
 #[cfg(feature = "flash")]
-pub(crate) use envelope::{Checksum, Header};
+pub(crate) use checksum::Checksum;
+pub(crate) use checksum::checksum;
+#[cfg(feature = "flash")]
+pub(crate) use envelope::Header;
 pub use envelope::{HEADER_WORDS, Model, VERSION, seal, sealed, size_in_words};
 pub use error::Error;
 pub use kind::Kind;

@@ -22,7 +22,7 @@ const CHANNELS: usize = 3;
 const PERIOD_MICROSECONDS: u16 = 10_000;
 /// A fault lasts three readings.
 const CONFIG: Config = Config { debounce: 3, ..Config::DEFAULT };
-/// After training, an hour: the nRF51's flash is good for 20,000 erasures a page.
+/// After training, an hour. `keep` checks that the flash lasts ten years of that.
 #[cfg(board = "microbit")]
 const ROWS_BETWEEN_SAVES: u32 = 360_000;
 

@@ -73,14 +73,19 @@ fn no_probe_links_a_panic() {
     let names = bytes.split(|&byte| byte == 0).filter(|name| name.starts_with(b"probe_"));
     let names: std::collections::BTreeSet<_> = names.map(String::from_utf8_lossy).collect();
     assert!(names.len() > 8, "{names:?}");
-    let panicking: Vec<_> =
-        names.iter().filter(|name| Image::link(&archive, &[name]).is_err()).collect();
-    assert!(panicking.is_empty(), "these can panic: {panicking:?}");
+    for name in names {
+        let image = Image::link(&archive, &[&name]).unwrap();
+        let is_async = name.starts_with("probe_store_");
+        let panics = if is_async { image.panics_besides_a_late_poll() } else { image.panics() };
+        assert_eq!(panics, [""; 0], "{name}");
+    }
 }
 
 #[test]
 #[ignore = "needs the bare-metal targets"]
-fn a_probe_that_can_panic_does_not_link() {
-    let refusal = Image::link(&probes(Board::M0), &["index_out_of_bounds"]).err().unwrap();
-    assert!(refusal.contains("undefined symbol: a_panic_is_reachable"), "{refusal}");
+fn a_probe_that_can_panic_is_found_out() {
+    for name in ["index_out_of_bounds", "panic_in_a_future"] {
+        let image = Image::link(&probes(Board::M0), &[name]).unwrap();
+        assert_ne!(image.panics_besides_a_late_poll(), [""; 0], "{name}");
+    }
 }

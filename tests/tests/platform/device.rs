@@ -11,7 +11,7 @@ use learnlet_tests::signals::Signal;
 use learnlet_tests::{json, learnlet, root};
 
 /// The micro:bit's RAM that is kept for the stack: a save, its callers and an interrupt.
-const STACK: u64 = 4544;
+const STACK: u64 = 3072;
 
 /// The rows that have 1 in a column of `watch --scores`.
 pub fn rows_with(scores: &[u8], column: &str) -> Vec<usize> {
@@ -173,8 +173,10 @@ fn learning_goes_on_across_reboots_and_a_dump_of_flash_opens() {
     let log = Firmware::build("reboot", Board::M0).run(&[dump.path().to_str().unwrap()]);
     assert_eq!(values::<u32>(&log, "readings"), [0, 640, 1280, 1920, 2560, 3200, 3840, 4480]);
     let stack = values::<u64>(&log, "stack").into_iter().max().unwrap();
-    println!("stack to save or restore: {stack}");
+    println!("{log}");
     assert!(stack + 512 <= STACK, "{stack}");
+    // QEMU's flash starts as zeros, which take longer to search than pages that have been used.
+    assert!(values::<u32>(&log, "instructions").iter().rev().take(2).all(|&it| it < 2_700_000));
     let shown = json(learnlet().arg("show").arg(dump.path()));
     let readings: Vec<_> =
         shown["columns"].as_array().unwrap().iter().map(|c| &c["readings"]).collect();

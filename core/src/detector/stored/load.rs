@@ -243,32 +243,44 @@ impl<'a> Snapshot<'a> {
     }
 }
 
+/// Whatever a [`Loader`] can restore a detector into.
+pub trait Restorable {
+    /// All the memory, whatever part of it is in use.
+    fn memory(&mut self) -> BorrowedDetector<'_>;
+}
+
+impl<const VIEWS: usize, const BINS: usize, const FILTERS: usize> Restorable
+    for Detector<VIEWS, BINS, FILTERS>
+{
+    fn memory(&mut self) -> BorrowedDetector<'_> {
+        self.room()
+    }
+}
+
 /// Restores detectors from the body of a model that comes a word at a time.
 ///
 /// The body is given twice. The first time it is only checked, so that a model that is unsound or
 /// does not fit changes nothing.
 #[derive(Debug)]
-pub struct Loader<'d, const VIEWS: usize, const BINS: usize, const FILTERS: usize> {
-    detectors: &'d mut [Detector<VIEWS, BINS, FILTERS>],
+pub struct Loader<'d, D> {
+    detectors: &'d mut [D],
     decoder: Decoder,
     channel: usize,
     is_checked: bool,
 }
 
-impl<'d, const VIEWS: usize, const BINS: usize, const FILTERS: usize>
-    Loader<'d, VIEWS, BINS, FILTERS>
-{
+impl<'d, D: Restorable> Loader<'d, D> {
     /// A loader for a model with a channel for each of these detectors.
-    pub fn new(detectors: &'d mut [Detector<VIEWS, BINS, FILTERS>]) -> Self {
+    pub fn new(detectors: &'d mut [D]) -> Self {
         Self { detectors, decoder: Decoder::new(), channel: 0, is_checked: false }
     }
 
     /// Takes in the next word of the body.
     pub fn push(&mut self, word: u32) -> Result<(), Error> {
-        let mut target = self.detectors.get_mut(self.channel).ok_or(Error::NoRoom)?.room();
+        let mut target = self.detectors.get_mut(self.channel).ok_or(Error::NoRoom)?.memory();
         if self.decoder.push(word, self.is_checked.then_some(&mut target))? {
             self.channel += 1;
-            if self.decoder.least_views > VIEWS {
+            if self.decoder.least_views > target.slots.len() {
                 return Err(Error::NoRoom);
             }
         }

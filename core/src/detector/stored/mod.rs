@@ -10,7 +10,7 @@ mod save;
 mod version1;
 
 pub(super) use fields::Fields;
-pub use load::{Loader, Saved};
+pub use load::{Loader, Restorable, Saved};
 pub use save::model_words;
 
 /// The most words in one part, of either version.

@@ -1,8 +1,7 @@
 //! The core's device API behind opaque inputs, to be linked but never run.
 //!
 //! Each probe is an exported function, so the compiler knows nothing of its arguments. Linking one
-//! alone shows how much flash it takes. The panic handler calls a function that does not exist, so
-//! the link succeeds only if no input can reach a panic.
+//! alone shows how much flash it takes. If the result has no call to a panic, no input can reach one.
 
 #![no_std]
 
@@ -21,6 +20,7 @@ mod automata;
 mod boolean;
 mod density;
 mod model;
+mod store;
 
 /// Shows that the check can fail.
 #[unsafe(no_mangle)]
@@ -28,10 +28,16 @@ fn index_out_of_bounds(words: &[u32], index: usize) -> u32 {
     words[index]
 }
 
+/// Shows that the check for a late poll hides no other panic beside it.
+#[unsafe(no_mangle)]
+fn panic_in_a_future(is_ready: bool) {
+    let future = core::pin::pin!(async { assert!(core::hint::black_box(is_ready), "not ready") });
+    embassy_futures::block_on(core::hint::black_box(future));
+}
+
 #[panic_handler]
-fn panic(_: &core::panic::PanicInfo) -> ! {
-    unsafe extern "C" {
-        safe fn a_panic_is_reachable() -> !;
-    }
-    a_panic_is_reachable()
+fn panic(info: &core::panic::PanicInfo) -> ! {
+    // If the message were unused, the compiler would merge every kind of panic into one function.
+    core::hint::black_box(info.message());
+    loop {}
 }

@@ -18,9 +18,15 @@ fn main() {
     use learnlet_firmware::{host, keep, measure};
     use static_cell::ConstStaticCell;
 
+    /// The stack and the instructions that `work` takes.
+    fn cost<T>(work: impl FnOnce() -> T) -> (T, (usize, u32)) {
+        let ((result, instructions), stack) = measure::stack(|| measure::instructions(work));
+        (result, (stack, instructions))
+    }
+
     static GROUP: ConstStaticCell<Group<3>> = ConstStaticCell::new(Group::new(Config::DEFAULT));
     let group = GROUP.take();
-    let (restored, restoring) = measure::stack(|| keep::restore(&mut group.channels));
+    let (restored, restoring) = cost(|| keep::restore(&mut group.channels));
     defmt::unwrap!(restored);
     let readings = group.channels[0].snapshot().readings();
     defmt::info!("boot: readings={}", readings);
@@ -31,8 +37,10 @@ fn main() {
     for _ in 0..640 {
         group.push(pump.sample_healthy());
     }
-    let (saved, saving) = measure::stack(|| keep::save(&group.channels));
+    let (saved, saving) = cost(|| keep::save(&group.channels));
     defmt::unwrap!(saved);
-    defmt::info!("restoring: stack={} saving: stack={}", restoring, saving);
+    for (name, (stack, instructions)) in [("restoring", restoring), ("saving", saving)] {
+        defmt::info!("{=str}: stack={} instructions={}", name, stack, instructions);
+    }
     board::reset()
 }

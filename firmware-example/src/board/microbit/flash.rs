@@ -6,7 +6,7 @@ use nrf51_pac::nvmc::config::WEN_A as Mode;
 use super::chip;
 
 /// Where `memory/microbit.x` ends the program.
-const START: usize = 232 * 1024;
+const START: usize = 208 * 1024;
 
 /// The flash after the program. The processor stalls while it is written or erased.
 pub struct Flash;
@@ -14,6 +14,8 @@ pub struct Flash;
 impl Flash {
     /// Its length.
     pub const BYTES: usize = 256 * 1024 - START;
+    /// The erasures that a page bears, by the nRF51822's product specification.
+    pub const ENDURANCE: u32 = 20_000;
 
     /// What it holds.
     pub fn contents(&self) -> &[u8] {
