@@ -49,7 +49,10 @@ __attribute__((noipa)) static uint32_t instructions(int (*work)(int32_t), int32_
     return (ticks * 1000 + 64 * TICKS_A_MICROSECOND) / (128 * TICKS_A_MICROSECOND);
 }
 
+void initialise_monitor_handles(void);
+
 int main(void) {
+    initialise_monitor_handles();
     FILE *file = fopen(READINGS, "r");
     if (!file) return EXIT_FAILURE;
     start_clock();
@@ -63,5 +66,5 @@ int main(void) {
         if (alarmed) printf("row=%lu\n", rows);
     }
     printf("mean=%lu worst=%lu stack=%lu\n", (total + rows - 1) / rows, worst, stack);
-    return EXIT_SUCCESS;
+    return fflush(stdout);
 }

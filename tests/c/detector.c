@@ -2,7 +2,10 @@
 
 #include "learnlet.h"
 
-#define WORDS LEARNLET_DETECTOR_WORDS(LEARNLET_MAX_VIEWS, LEARNLET_DEFAULT_BINS)
+#ifndef BINS
+#define BINS LEARNLET_DEFAULT_BINS
+#endif
+#define WORDS LEARNLET_DETECTOR_WORDS(LEARNLET_MAX_VIEWS, BINS)
 
 static uint32_t memory[WORDS];
 static learnlet_detector detector;
@@ -11,7 +14,7 @@ static learnlet_verdict verdict;
 void set_up(void) {
     learnlet_config config;
     learnlet_default_config(&config);
-    learnlet_detector_init(&detector, memory, WORDS, &config, LEARNLET_DEFAULT_BINS);
+    learnlet_detector_init(&detector, memory, WORDS, &config, BINS);
 }
 
 int judge(int32_t reading) {

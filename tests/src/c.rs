@@ -8,14 +8,20 @@ use std::sync::LazyLock;
 use crate::firmware::{Board, Firmware, isolated, succeed};
 use crate::root;
 
+/// What `core/c/build` makes: the boards' archives, the host's, and last the bundle.
+static BUILT: LazyLock<String> =
+    LazyLock::new(|| succeed(&mut isolated(root().join("core/c/build"))));
+
+/// The folder that a C project gets.
+pub fn bundle() -> &'static Path {
+    Path::new(BUILT.lines().last().expect("there is a bundle"))
+}
+
 /// The archive for a board, or for the host.
 pub fn archive(board: Option<Board>) -> &'static Path {
-    static ARCHIVES: LazyLock<String> =
-        LazyLock::new(|| succeed(&mut isolated(root().join("core/c/build"))));
-    // The host's is listed last.
     let is_wanted =
         |path: &&str| board.is_none_or(|board| path.contains(&format!("/{}/", board.target())));
-    Path::new(ARCHIVES.lines().rfind(is_wanted).expect("there is an archive for the board"))
+    Path::new(BUILT.lines().rev().skip(1).find(is_wanted).expect("there is such an archive"))
 }
 
 fn compiler(name: &str) -> Command {
@@ -28,7 +34,7 @@ fn compiler(name: &str) -> Command {
 pub fn for_host(arguments: &[&str], folder: &Path) -> PathBuf {
     let (mut cc, program) = (compiler("cc"), folder.join("program"));
     cc.args(["-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I"]).arg(folder);
-    succeed(cc.args(arguments).arg(archive(None)).arg("-o").arg(&program));
+    succeed(cc.args(arguments).arg(archive(None)).args(["-lm", "-o"]).arg(&program));
     program
 }
 
@@ -38,7 +44,7 @@ pub fn cross_compiler(board: Board) -> Command {
     gcc.args(match board {
         Board::M0 => &["-mcpu=cortex-m0"][..],
         Board::M4F => &["-mcpu=cortex-m4", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"],
-        Board::RiscV => panic!("there is no C toolchain for RISC-V here"),
+        Board::RiscV => panic!("there is no newlib for RISC-V here"),
     });
     gcc.args(["-mthumb", "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]);
     gcc.args(["-nostartfiles", "--specs=nano.specs"]);

@@ -2,8 +2,9 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
 // - Nothing allocates, and there is no global state. The caller owns all memory.
-// - Every call returns LEARNLET_OK or a negative error, and one that fails changes nothing.
-//   Null and misaligned pointers are refused, and so is a handle that is still zeroed.
+// - Every call returns LEARNLET_OK or a negative error, and one that fails changes nothing,
+//   unless the flash fails under it. Null and misaligned pointers are refused, and so is a handle
+//   that is still zeroed.
 // - A handle points into the memory and the model that it was set up with, which must outlive it.
 //   Do not copy a handle, or use one from two threads or interrupt levels at once.
 // - Lengths are in elements, not bytes. The buffers of one call must not overlap.
@@ -231,6 +232,33 @@ typedef struct {
     uint32_t index;
 } learnlet_violation;
 
+// A range of NOR flash that keeps one model, whenever the power fails. It may be const. Whatever
+// else the range holds is overwritten.
+//
+// Each callback finishes its work before it returns, and gives 0 for success. Its `bytes` are in
+// RAM and aligned to 4.
+typedef struct {
+    // Reads up to 128 bytes. On flash with ECC, it should fail where a word cannot be corrected.
+    int (*read)(void *context, uint32_t address, void *bytes, size_t length);
+    // Writes up to 256 bytes of erased flash. If `write_bytes` is a power of two, they do not cross
+    // a multiple of 256.
+    int (*write)(void *context, uint32_t address, const void *bytes, size_t length);
+    // Sets every byte of the page that starts at `address` to 0xFF.
+    int (*erase)(void *context, uint32_t address);
+    // Passed to the callbacks.
+    void *context;
+    // The address of the range's first page, as the callbacks count.
+    uint32_t start;
+    // The bytes in the range: two or more whole pages.
+    uint32_t length;
+    // The bytes that one erasure clears: 128 or more.
+    uint32_t page_bytes;
+    // The address and length of each write are multiples of this: 1 to 256.
+    uint32_t write_bytes;
+    // The same for each read: up to 64, or 0 if any will do.
+    uint32_t read_bytes;
+} learnlet_flash;
+
 // The call succeeded.
 #define LEARNLET_OK 0
 
@@ -240,10 +268,10 @@ typedef struct {
 // The handle has not been set up.
 #define LEARNLET_ERROR_HANDLE -2
 
-// There is no such channel, view, symbol or number of bins.
+// There is no such channel, view, symbol or number of bins, or a size of the flash is unusable.
 #define LEARNLET_ERROR_ARGUMENT -3
 
-// The memory or buffer is too short.
+// The memory, the buffer or the range of flash is too short.
 #define LEARNLET_ERROR_NO_ROOM -4
 
 // The words are not a model. Erased flash gives this.
@@ -257,6 +285,9 @@ typedef struct {
 
 // The model is of another kind than the function runs.
 #define LEARNLET_ERROR_WRONG_KIND -8
+
+// A callback of the flash failed, or the flash did not give back what was written.
+#define LEARNLET_ERROR_FLASH -9
 
 #ifdef __cplusplus
 extern "C" {
@@ -426,6 +457,42 @@ learnlet_status learnlet_rules_check(const learnlet_rules *rules,
                                      const uint32_t *row,
                                      size_t row_words,
                                      learnlet_violation *violation);
+
+// Gives the least `length` in which a model of `model_words` words can be saved `saves` times, if a
+// page bears `endurance` erasures. Only the three sizes of `flash` are read.
+learnlet_status learnlet_store_length_for(const learnlet_flash *flash,
+                                          size_t model_words,
+                                          uint32_t saves,
+                                          uint32_t endurance,
+                                          uint32_t *length);
+
+// Saves an array of detectors as one model, with no buffer for it, and reads it back. Nothing may
+// be pushed to them meanwhile. If this fails or is cut short, the old model or the new one stands.
+learnlet_status learnlet_store_save_detectors(const learnlet_flash *flash,
+                                              const learnlet_detector *detectors,
+                                              size_t channels);
+
+// Goes on from the newest model, with its settings, in an array of detectors that have been set up
+// with room for its views. Call learnlet_detector_restart on each next. If nothing has been saved,
+// this gives LEARNLET_ERROR_NOT_A_MODEL. After LEARNLET_ERROR_FLASH, set the detectors up anew.
+learnlet_status learnlet_store_load_detectors(const learnlet_flash *flash,
+                                              learnlet_detector *detectors,
+                                              size_t channels);
+
+// Saves a whole model of any kind, such as learnlet_detector_save writes, and reads it back.
+learnlet_status learnlet_store_save(const learnlet_flash *flash,
+                                    const uint32_t *model,
+                                    size_t model_words);
+
+// Copies the newest model to `buffer`, and gives its length in `written`. If nothing has been
+// saved, this gives LEARNLET_ERROR_NOT_A_MODEL.
+learnlet_status learnlet_store_load(const learnlet_flash *flash,
+                                    uint32_t *buffer,
+                                    size_t buffer_words,
+                                    size_t *written);
+
+// Erases the whole range, so that nothing has been saved.
+learnlet_status learnlet_store_erase(const learnlet_flash *flash);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -4,7 +4,7 @@ use core::mem::MaybeUninit;
 use core::slice;
 
 use learnlet_core::detector::{
-    self, BorrowedDetector, MAX_VIEWS, Member, Saved, Shape, Snapshot, Views,
+    self, BorrowedDetector, MAX_VIEWS, Member, Restorable, Saved, Shape, Snapshot, Views,
 };
 use learnlet_core::model;
 
@@ -53,11 +53,14 @@ impl From<detector::Verdict> for Verdict {
 
 /// A handle that is known to have been set up.
 #[repr(transparent)]
-struct Checked(Detector);
+pub(crate) struct Checked(Detector);
 
 impl Checked {
     /// An array of one handle or more.
-    unsafe fn all<'a>(detectors: *const Detector, channels: usize) -> Result<&'a [Self], Failure> {
+    pub unsafe fn all<'a>(
+        detectors: *const Detector,
+        channels: usize,
+    ) -> Result<&'a [Self], Failure> {
         for detector in unsafe { array(detectors, channels) }? {
             unsafe { Detector::get(detector) }?;
         }
@@ -66,11 +69,30 @@ impl Checked {
             _ => unsafe { array(detectors.cast(), channels) },
         }
     }
+
+    /// The same, to change.
+    pub unsafe fn all_mut<'a>(
+        detectors: *mut Detector,
+        channels: usize,
+    ) -> Result<&'a mut [Self], Failure> {
+        unsafe { Self::all(detectors, channels) }?;
+        Ok(unsafe { slice::from_raw_parts_mut(detectors.cast(), channels) })
+    }
+
+    pub fn detector(&mut self) -> &mut BorrowedDetector<'static> {
+        unsafe { Detector::get_mut(&mut self.0).unwrap_unchecked() }
+    }
+}
+
+impl Restorable for Checked {
+    fn memory(&mut self) -> BorrowedDetector<'_> {
+        self.control()
+    }
 }
 
 impl Member for Checked {
     fn control(&mut self) -> BorrowedDetector<'_> {
-        unsafe { Detector::get_mut(&mut self.0).unwrap_unchecked() }.reborrow()
+        self.detector().reborrow()
     }
 
     fn snapshot(&self) -> Snapshot<'_> {
@@ -249,7 +271,7 @@ pub unsafe extern "C" fn learnlet_detector_push_row(
         if channels > detector::MAX_CHANNELS {
             return Err(NO_SUCH);
         }
-        Checked::all(detectors, channels)?;
+        let detectors = Checked::all_mut(detectors, channels)?;
         let unless_null = |is_null, length| if is_null { 0 } else { length };
         let missing = array(missing, unless_null(missing.is_null(), channels))?;
         let moments_length = unless_null(moments.is_null(), detector::moments_for(channels));
@@ -257,7 +279,7 @@ pub unsafe extern "C" fn learnlet_detector_push_row(
         let readings = array(readings, channels)?;
         let verdicts = boundary::memory(verdicts.cast::<MaybeUninit<Verdict>>(), channels, 0)?;
         detector::push_row(
-            slice::from_raw_parts_mut(detectors.cast::<Checked>(), channels),
+            detectors,
             moments,
             |place| readings.get(place).copied().filter(|_| missing.get(place) != Some(&true)),
             |place, verdict| _ = verdicts.get_mut(place).map(|slot| slot.write(verdict.into())),

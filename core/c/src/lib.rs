@@ -10,9 +10,12 @@ mod detector;
 mod levels;
 mod rules;
 mod status;
+mod store;
 
-/// The tests link every function and find no call to this.
+/// The tests link every function, and find that no input leads here.
 #[panic_handler]
-fn panic(_: &core::panic::PanicInfo) -> ! {
+fn panic(info: &core::panic::PanicInfo) -> ! {
+    // If the message were unused, the compiler would merge every kind of panic into one function.
+    core::hint::black_box(info.message());
     loop {}
 }

@@ -3,10 +3,10 @@
 use std::fs;
 use std::process::Command;
 
-use learnlet_tests::c::{archive, costs, for_host};
+use learnlet_tests::c::{archive, costs, cross_compiler, for_host};
 use learnlet_tests::firmware::{Board, Firmware, cargo, succeed, value, values};
 use learnlet_tests::link::Image;
-use learnlet_tests::{learnlet, root};
+use learnlet_tests::{json, learnlet, root};
 
 use crate::budgets::Budgets;
 
@@ -34,29 +34,39 @@ fn misuse_is_refused_and_changes_nothing() {
 }
 
 #[test]
-#[ignore = "needs QEMU"]
-fn the_cmake_example_runs_with_each_archive() {
-    archive(None);
-    for board in ["m0", "m4-soft", "m4-hard"] {
-        let folder = tempfile::tempdir().unwrap();
-        let mut configure = Command::new("cmake");
-        configure.arg("-S").arg(root().join("core/c/example")).arg(format!("-DBOARD={board}"));
-        succeed(configure.arg("-B").arg(folder.path()));
-        let log = succeed(
-            Command::new("cmake").arg("--build").arg(folder.path()).args(["--target", "run"]),
-        );
-        assert!(log.contains("training\nrestored\nALARM row=2851 "), "{board}: {log}");
-    }
+#[ignore = "needs the bare-metal targets"]
+fn the_store_keeps_three_channels_through_cuts_and_a_host_opens_its_dump() {
+    let folder = tempfile::tempdir().unwrap();
+    let dump = folder.path().join("dump");
+    succeed(Command::new(for_host(&["tests/c/store.c"], folder.path())).arg(&dump));
+    assert_eq!(json(learnlet().arg("show").arg(dump))["columns"][2]["readings"], 2000);
+}
+
+#[test]
+#[ignore = "needs the bare-metal targets"]
+fn a_static_detector_costs_no_flash_for_its_start_value() {
+    let folder = tempfile::tempdir().unwrap();
+    let [small, large] = [4, 128].map(|bins| {
+        let (mut gcc, elf) = (cross_compiler(Board::M0), folder.path().join("image"));
+        gcc.args(["-Wl,-e,set_up", &format!("-DBINS={bins}"), "tests/c/detector.c"]);
+        succeed(gcc.arg(archive(Some(Board::M0))).arg("-o").arg(&elf));
+        Image::read(&elf)
+    });
+    // Only the constants that name the sizes differ.
+    assert!(large.ram > small.ram + 1000 && large.flash.abs_diff(small.flash) <= 8);
+    assert!(small.flash < small.ram, "setting up takes {} bytes of flash", small.flash);
 }
 
 #[test]
 #[ignore = "needs the bare-metal targets"]
 fn no_function_links_a_panic_or_floating_point() {
-    let image = Image::link(archive(Some(Board::M0)), &functions("learnlet_")).unwrap();
-    let panics =
-        image.symbols.iter().filter(|name| name.contains("panic") || name.contains("unwind"));
-    assert_eq!(panics.filter(|name| !name.starts_with("__aeabi")).collect::<Vec<_>>(), [""; 0]);
-    assert_eq!(image.soft_float(), [""; 0]);
+    let link = |names: &[String]| Image::link(archive(Some(Board::M0)), names).unwrap();
+    let mut names = functions("learnlet_");
+    let all = link(&names);
+    assert_eq!([all.panics_besides_a_late_poll(), all.soft_float()], [[""; 0]; 2]);
+    assert_ne!(all.panics(), [""; 0], "the archive has lost its symbols");
+    names.retain(|name| !name.starts_with("learnlet_store_"));
+    assert_eq!(link(&names).panics(), [""; 0]);
 }
 
 #[test]
@@ -84,5 +94,11 @@ fn the_detector_costs_little_more_from_c() {
         ["default_config", "detector_init", "detector_push", "detector_load", "detector_save"];
     let image = Image::link(archive(Some(Board::M0)), &used.map(|name| format!("learnlet_{name}")));
     budgets.check("M0 flash with loading and saving", image.unwrap().flash, 24_500);
+    let stored = ["default_config", "detector_init", "detector_push"]
+        .into_iter()
+        .chain(["store_load_detectors", "store_save_detectors"]);
+    let stored: Vec<_> = stored.map(|name| format!("learnlet_{name}")).collect();
+    let image = Image::link(archive(Some(Board::M0)), &stored);
+    budgets.check("M0 flash with the store", image.unwrap().flash, 34_500);
     budgets.finish();
 }

@@ -2,6 +2,7 @@
 
 mod boards;
 mod budgets;
+mod bundle;
 mod c_library;
 mod device;
 mod export;

@@ -1,0 +1,20 @@
+# An ESP-IDF component. Elsewhere, add_subdirectory() of this folder defines learnlet::learnlet.
+if(NOT ESP_PLATFORM)
+  find_package(learnlet CONFIG REQUIRED PATHS "${CMAKE_CURRENT_LIST_DIR}" NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+  return()
+endif()
+
+idf_component_register(INCLUDE_DIRS src)
+
+idf_build_get_property(chip IDF_TARGET)
+if(chip MATCHES "^esp32(c2|c3)$")
+  set(target riscv32imc-unknown-none-elf)
+elseif(chip MATCHES "^esp32(c5|c6|c61|h2)$")
+  set(target riscv32imac-unknown-none-elf)
+elseif(LEARNLET_TARGET)
+  set(target ${LEARNLET_TARGET})
+else()
+  message(FATAL_ERROR "learnlet has no archive for the ${chip}. Its manual says how to build one.")
+endif()
+add_prebuilt_library(learnlet_archive "${CMAKE_CURRENT_LIST_DIR}/lib/${target}/liblearnlet.a")
+target_link_libraries(${COMPONENT_LIB} INTERFACE learnlet_archive)

@@ -1,0 +1,8 @@
+if(CONFIG_LEARNLET)
+  set(archive "${ZEPHYR_CURRENT_MODULE_DIR}/lib/${CONFIG_LEARNLET_TARGET}/liblearnlet.a")
+  if(NOT EXISTS "${archive}")
+    message(FATAL_ERROR "No archive of learnlet suits this processor. Set CONFIG_LEARNLET_TARGET.")
+  endif()
+  zephyr_include_directories("${ZEPHYR_CURRENT_MODULE_DIR}/src")
+  zephyr_link_libraries("${archive}")
+endif()

@@ -1,0 +1,4 @@
+name: learnlet
+build:
+  cmake: zephyr
+  kconfig: zephyr/Kconfig
