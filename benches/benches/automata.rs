@@ -3,10 +3,11 @@
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use learnlet::automata::table::{Algorithm, TableLearner};
 use learnlet::automata::{
-    Acceptor, Cache, Counter, Dfa, Exact, MAX_STATES, Simulator, Words, learn, targets,
+    Acceptor, Cache, Counter, Dfa, Exact, MAX_STATES, Simulator, Words, learn,
 };
 use learnlet::formats::automata::regex;
 use learnlet::generator;
+use learnlet::theory::targets;
 use rand::distr::Distribution;
 
 fn learned(target: &Acceptor, algorithm: Algorithm) -> Acceptor {

@@ -4,9 +4,10 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
-use learnlet::automata::weighted::{self, Automaton, families};
+use learnlet::automata::weighted::{self, Automaton};
 use learnlet::field::{self, Matrix, Vectorized};
 use learnlet::generator;
+use learnlet::theory::targets::weighted as families;
 use rand::Rng;
 
 /// The cases of `peers/weighted.c`.

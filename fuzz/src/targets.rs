@@ -8,14 +8,13 @@ use std::io::Read;
 
 use learnlet::automata::system::Journal;
 use learnlet::automata::{Alphabet, Symbol};
-use learnlet::formats::boolean::NamedRules;
-use learnlet::formats::density::Levels;
+
 use learnlet::formats::dot::Graph;
-use learnlet::formats::export::Export;
 use learnlet::formats::model::ModelFile;
 use learnlet::formats::table::{Options, Table};
 use learnlet::formats::transducer::journal::JournalFile;
-use learnlet::formats::{automata, detector, transducer, weighted};
+use learnlet::formats::{automata, transducer, weighted};
+use learnlet::model::export;
 use learnlet_core::automata::acceptor::Acceptor;
 use learnlet_core::automata::transducer::Runner;
 use learnlet_core::automata::weighted::{Representation, Stored};
@@ -50,24 +49,17 @@ pub fn resealed(bytes: &[u8]) -> Option<Vec<u8>> {
 }
 
 fn model(bytes: &[u8]) -> Option<()> {
-    let stored = ModelFile::from_bytes(&resealed(bytes).unwrap_or_else(|| bytes.into())).ok()?;
-    run_on_the_core(&stored.as_model());
-    match stored.kind {
-        Kind::Detector => {
-            let mut monitor = detector::from_model(&stored).ok()?;
-            for row in 0..200 {
-                let value = if row % 50 == 49 { 1e30 } else { f64::from(row * 37 % 101) };
-                monitor.push(&vec![value; monitor.channels().len()]);
-            }
-            monitor.channels().iter().for_each(|channel| drop(channel.normals()));
+    let bytes = resealed(bytes).unwrap_or_else(|| bytes.into());
+    run_on_the_core(&ModelFile::from_bytes(&bytes).ok()?.as_model());
+    let mut model = learnlet::Model::from_bytes(&bytes).ok()?;
+    if let learnlet::Model::Detector(monitor) = &mut model {
+        for row in 0..200 {
+            let value = if row % 50 == 49 { 1e30 } else { f64::from(row * 37 % 101) };
+            monitor.push(&vec![value; monitor.channels().len()]);
         }
-        Kind::Levels => drop(Levels::from_model(&stored).ok()?),
-        Kind::Rules => drop(NamedRules::from_model(&stored).ok()?.layout()),
-        Kind::Acceptor => drop(automata::stored::read(&stored).ok()?),
-        Kind::Weighted => drop(weighted::stored::read(&stored).ok()?),
-        Kind::Transducer => drop(transducer::stored::read(&stored).ok()?),
+        monitor.channels().iter().for_each(|channel| drop(channel.normals()));
     }
-    black_box(Export::new(&stored).ok()?.footprint());
+    black_box(model.export(&export::Options::new(export::Format::C), &()).ok()?);
     Some(())
 }
 

@@ -1,29 +1,58 @@
 //! Learn small, readable models of normal behaviour, which `learnlet-core` checks on a device.
 //!
-//! | Module | Learns |
+//! Most programs need only the first rows of this table. The others are the parts that those are
+//! made of, for a caller who wants to own the loop.
+//!
+//! | Module | Holds |
 //! |---|---|
-//! | [`detector`] | The normal levels of signals as they stream, and raises alarms |
+//! | [`learn`] | One call for each thing to learn: options in, a model and a report out |
+//! | [`detector`] | The streaming detector, which learns signals as they come and raises alarms |
+//! | [`model`] | [`Model`], of any kind: open, save, describe, check, sample, compare, export |
 //! | [`density`] | Exact level sets, modes and whole densities of a sample |
 //! | [`boolean`] | Clauses and DNFs from good examples |
 //! | [`automata`] | Finite, weighted, Mealy and Moore automata from queries |
+//! | [`formats`] | Tables, graphs, pictures and model files |
+//! | [`oracle`], [`theory`] | The papers' oracles, targets and experiments |
 //!
-//! Learners read no files and print nothing. They take their examples and answers from an
-//! [`oracle`] or a slice, their randomness from a [`Generator`], and report to an [`OnProgress`].
-//! [`formats`] reads and writes tables, graphs, pictures and models.
+//! ```
+//! use learnlet::learn::{self, automaton};
+//! use learnlet::model::{Input, Rejection};
+//!
+//! let source = automaton::Source::Expression("(ab)*".into());
+//! let learned = learn::automaton(source, &automaton::Options::default(), &())?;
+//! assert_eq!(learned.report.states, 3);
+//!
+//! let mut rejections: Vec<Rejection> = Vec::new();
+//! learned.model.check(Input::text("log", "abab\naab\n".as_bytes()), &mut rejections, &())?;
+//! assert_eq!(rejections[0].to_string(), "line 2: step 2: a cannot come here; expected b");
+//! # Ok::<(), learnlet::Error>(())
+//! ```
+//!
+//! The library prints nothing. Long work reports to an [`Observer`] or an [`OnProgress`], and all
+//! randomness comes from a seed or a [`Generator`].
 
 pub mod automata;
 pub mod bits;
 pub mod boolean;
+mod choice;
 mod confidence;
 pub mod density;
 pub mod detector;
+mod error;
 pub mod field;
 pub mod formats;
+mod growing;
+pub mod learn;
+pub mod model;
 pub mod oracle;
 mod progress;
 mod random;
+pub mod theory;
 
-pub use progress::{OnProgress, Progress};
+pub use choice::Choice;
+pub use error::Error;
+pub use model::Model;
+pub use progress::{Note, Observer, OnProgress, Progress};
 pub use random::{Generator, generator, generator_for};
 
 /// Runs the examples in the README.

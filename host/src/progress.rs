@@ -1,4 +1,6 @@
-//! How long work says where it is.
+//! How long work keeps in touch with its caller.
+
+use std::fmt;
 
 /// Where a long piece of work is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,3 +15,46 @@ pub struct Progress {
 
 /// The callback that long work reports to, from any of its threads. `&|_| ()` ignores it.
 pub type OnProgress<'a> = &'a (dyn Fn(Progress) + Sync);
+
+/// Hears from long work while it runs, from any of its threads. `&()` ignores everything.
+pub trait Observer: Sync {
+    /// Is told how far the work has come.
+    fn progress(&self, _progress: Progress) {}
+
+    /// Is told something that the user should know, and that is not part of the result.
+    fn note(&self, _note: Note) {}
+
+    /// Whether to stop early. Only work that can still give a useful result asks.
+    fn should_stop(&self) -> bool {
+        false
+    }
+}
+
+impl Observer for () {}
+
+/// Something that the user should know, and that is not part of the result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Note {
+    /// A sentence that suits any interface, such as one on rows that were left out.
+    Remark(String),
+    /// A running system often takes its whole time-out to answer.
+    SlowAnswers,
+}
+
+impl<T: Into<String>> From<T> for Note {
+    fn from(remark: T) -> Self {
+        Self::Remark(remark.into())
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Remark(remark) => remark,
+            Self::SlowAnswers => {
+                "answers are slow or missing: check that the system flushes each line"
+            }
+        })
+    }
+}

@@ -10,4 +10,4 @@ pub mod transducer;
 pub mod weighted;
 
 pub use ids::{StateId, Symbol};
-pub use query::{Cost, Error, Learner, Limit, Membership};
+pub use query::{Cost, Counted, Error, Learner, Limit, Membership};

@@ -100,15 +100,51 @@ pub trait Learner<M: Membership + ?Sized> {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[error("the limit of {limit} {what} was reached")]
 pub struct Limit {
-    /// What was counted, in the plural: `"states"`.
-    pub what: &'static str,
+    /// What was counted.
+    pub what: Counted,
     /// How many are allowed.
     pub limit: usize,
+}
+
+impl Limit {
+    /// A limit on the states that are learned, built or visited.
+    pub const fn states(limit: usize) -> Self {
+        Self { what: Counted::States, limit }
+    }
+
+    /// A limit that callers cannot raise, on what is named in the plural: `"monomials"`.
+    pub const fn fixed(what: &'static str, limit: usize) -> Self {
+        Self { what: Counted::Other(what), limit }
+    }
+}
+
+/// What a [`Limit`] counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Counted {
+    /// The states of an automaton.
+    States,
+    /// The columns of an observation table.
+    Columns,
+    /// Something else, named in the plural.
+    Other(&'static str),
+}
+
+impl core::fmt::Display for Counted {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.write_str(match self {
+            Self::States => "states",
+            Self::Columns => "columns",
+            Self::Other(name) => name,
+        })
+    }
 }
 
 /// Why learning stopped early. `E` is the error of the system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
 pub enum Error<E = Infallible> {
     /// The system gave no answer.
     #[error(transparent)]
@@ -128,6 +164,20 @@ pub enum Error<E = Infallible> {
     /// No deterministic system gives the answers that were seen.
     #[error("the system's answers contradict each other")]
     Contradiction,
+}
+
+impl<E> Error<E> {
+    /// The learner's own error, or else the system's.
+    pub fn without_system(self) -> Result<Error, E> {
+        Ok(match self {
+            Self::System(error) => return Err(error),
+            Self::Full => Error::Full,
+            Self::Limit(limit) => Error::Limit(limit),
+            Self::NotACounterexample => Error::NotACounterexample,
+            Self::UnknownSymbol(symbol) => Error::UnknownSymbol(symbol),
+            Self::Contradiction => Error::Contradiction,
+        })
+    }
 }
 
 impl<E> From<Full> for Error<E> {

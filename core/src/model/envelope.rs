@@ -28,6 +28,11 @@ pub const fn size_in_words(body_words: usize, label_bytes: usize) -> usize {
     body_words.saturating_add(label_bytes.div_ceil(4) + HEADER_WORDS + 1)
 }
 
+/// The version of the format that the model at the start of `words` was written in.
+pub fn version(words: &[u32]) -> Result<u16, Error> {
+    Header::read(words).map(|header| header.version)
+}
+
 impl<'a> Model<'a> {
     /// Opens the model at the start of `bytes`, which must be aligned to 4.
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
@@ -111,6 +116,7 @@ fn header(kind: Kind, body_words: u32, label_bytes: u32) -> [u32; HEADER_WORDS] 
 
 /// What a model's first words say.
 pub(crate) struct Header {
+    version: u16,
     kind: u16,
     pub body_words: usize,
     pub label_bytes: usize,
@@ -126,7 +132,12 @@ impl Header {
         if version > VERSION {
             return Err(Error::NewerVersion(version));
         }
-        Ok(Self { kind, body_words: body_words as usize, label_bytes: label_bytes as usize })
+        Ok(Self {
+            version,
+            kind,
+            body_words: body_words as usize,
+            label_bytes: label_bytes as usize,
+        })
     }
 
     pub fn kind(&self) -> Result<Kind, Error> {

@@ -22,7 +22,7 @@ pub enum Kind {
 
 impl Kind {
     /// The version of the format that a model of this kind is written in.
-    pub(super) const fn version(self) -> u16 {
+    pub const fn version(self) -> u16 {
         if let Self::Detector = self { 2 } else { 1 }
     }
 

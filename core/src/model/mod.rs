@@ -31,6 +31,6 @@ pub(crate) use checksum::Checksum;
 pub(crate) use checksum::checksum;
 #[cfg(feature = "flash")]
 pub(crate) use envelope::Header;
-pub use envelope::{HEADER_WORDS, Model, VERSION, seal, sealed, size_in_words};
+pub use envelope::{HEADER_WORDS, Model, VERSION, seal, sealed, size_in_words, version};
 pub use error::Error;
 pub use kind::Kind;

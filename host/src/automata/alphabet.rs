@@ -30,7 +30,7 @@ impl Alphabet {
             return Ok(symbol);
         }
         if self.len() == Symbol::MAX_COUNT {
-            return Err(Limit { what: "different symbols", limit: Symbol::MAX_COUNT });
+            return Err(Limit::fixed("different symbols", Symbol::MAX_COUNT));
         }
         Ok(Symbol(self.0.insert_full(name.into()).0 as u16))
     }

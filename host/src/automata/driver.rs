@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Cost, Error, Learner, Membership, Symbol, Word};
+use super::{Cost, Learner, LearnerError, Membership, Symbol, Word};
 use crate::oracle::Equivalence;
 
 /// What a run asked. The costs are zero unless the system is or wraps a [`Counter`](super::Counter).
@@ -30,12 +30,12 @@ pub struct Run<E> {
     /// What was asked up to the end.
     pub statistics: Statistics,
     /// Why the run ended before the oracle was content, if it did.
-    pub stopped: Option<Error<E>>,
+    pub stopped: Option<LearnerError<E>>,
 }
 
 impl<E> Run<E> {
     /// The statistics, if the oracle found no fault with the last hypothesis.
-    pub fn finished(self) -> Result<Statistics, Error<E>> {
+    pub fn finished(self) -> Result<Statistics, LearnerError<E>> {
         self.stopped.map_or(Ok(self.statistics), Err)
     }
 }
@@ -56,7 +56,7 @@ pub fn learn<L, M, O>(learner: &mut L, system: &mut M, oracle: &mut O) -> Run<M:
 where
     L: Learner<M> + ?Sized,
     M: Membership + ?Sized,
-    O: Equivalence<L::Hypothesis, M, Instance = Word, Error = Error<M::Error>> + ?Sized,
+    O: Equivalence<L::Hypothesis, M, Instance = Word, Error = LearnerError<M::Error>> + ?Sized,
 {
     learn_observed(learner, system, oracle, |_| ())
 }
@@ -71,7 +71,7 @@ pub fn learn_observed<L, M, O>(
 where
     L: Learner<M> + ?Sized,
     M: Membership + ?Sized,
-    O: Equivalence<L::Hypothesis, M, Instance = Word, Error = Error<M::Error>> + ?Sized,
+    O: Equivalence<L::Hypothesis, M, Instance = Word, Error = LearnerError<M::Error>> + ?Sized,
 {
     let mut statistics = Statistics::default();
     let mut rounds = || {

@@ -6,14 +6,15 @@ mod cache;
 pub mod conformance;
 mod counter;
 mod driver;
-mod growing;
+mod error;
 mod oracles;
 pub mod system;
 pub mod table;
-pub mod targets;
+
 pub mod transducer;
 pub mod weighted;
 
+pub use crate::growing::{Growing, Heap};
 pub use crate::oracle::Equivalence;
 pub use acceptor::{
     Acceptor, Afa, Class, Dfa, Formula, MAX_STATES, Nfa, NfaBuilder, Sampler, Simulator, Ufa,
@@ -22,8 +23,10 @@ pub use alphabet::Alphabet;
 pub use cache::Cache;
 pub use counter::Counter;
 pub use driver::{Round, Run, Statistics, learn, learn_observed};
-pub use growing::{Growing, Heap};
-pub use learnlet_core::automata::{Cost, Error, Learner, Limit, Membership, StateId, Symbol};
+pub use error::Error;
+pub use learnlet_core::automata::{
+    Cost, Counted, Error as LearnerError, Learner, Limit, Membership, StateId, Symbol,
+};
 pub use oracles::{Exact, Sampling, Words};
 
 /// A sequence of inputs.

@@ -3,7 +3,7 @@
 use rand::distr::Distribution;
 use rand::{Rng, RngExt};
 
-use super::{Acceptor, Equivalence, Error, MAX_STATES, Membership, Simulator, Symbol, Word};
+use super::{Acceptor, Equivalence, LearnerError, MAX_STATES, Membership, Simulator, Symbol, Word};
 use crate::oracle::Accuracy;
 
 /// The oracle that sees the target, and gives a shortest counterexample.
@@ -24,7 +24,7 @@ impl<'a> Exact<'a> {
 
 impl<M: Membership + ?Sized> Equivalence<Acceptor, M> for Exact<'_> {
     type Instance = Word;
-    type Error = Error<M::Error>;
+    type Error = LearnerError<M::Error>;
 
     fn counterexample(
         &mut self,
@@ -128,7 +128,7 @@ impl<R: Rng> Sampling<R> {
 
 impl<R: Rng, M: Membership<Answer = bool> + ?Sized> Equivalence<Acceptor, M> for Sampling<R> {
     type Instance = Word;
-    type Error = Error<M::Error>;
+    type Error = LearnerError<M::Error>;
 
     fn counterexample(
         &mut self,
@@ -136,6 +136,8 @@ impl<R: Rng, M: Membership<Answer = bool> + ?Sized> Equivalence<Acceptor, M> for
         system: &mut M,
     ) -> Result<Option<Word>, Self::Error> {
         let mut hypothesis = Simulator::new(hypothesis);
-        self.find(|word| Ok(system.query(word).map_err(Error::System)? != hypothesis.accepts(word)))
+        self.find(|word| {
+            Ok(system.query(word).map_err(LearnerError::System)? != hypothesis.accepts(word))
+        })
     }
 }

@@ -6,6 +6,7 @@ use super::{MAX_CLAUSES, MAX_PATTERNS, MAX_VARIABLES, MAX_WIDTH};
 
 /// Why rules cannot be learned, counted or sampled.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// There are no variables, or more than the limit.
     #[error("there are {found} variables, but there must be from 1 to {limit}")]

@@ -31,7 +31,7 @@ mod forecast;
 mod from_oracle;
 mod head;
 mod held_out;
-mod lower_bound;
+
 mod monomials;
 mod patterns;
 mod rules;
@@ -51,7 +51,7 @@ pub use examples::Examples;
 pub use from_oracle::{Bound, OracleRun, SampleSizes, learn_from_oracle};
 pub use held_out::{Coverage, Learned, Shape, learn};
 pub use learnlet_core::boolean::Literal;
-pub use lower_bound::{MAX_CLAUSE_VARIABLES, examples_to_learn_a_clause};
+
 pub use monomials::max_monomials;
 pub use rules::{Form, Rules};
 pub use strictest::{Trial, WANTED_COVERAGE};

@@ -4,6 +4,7 @@ use super::{MAX_MAGNITUDE, MAX_POLYGON_POINTS};
 
 /// Why a density question has no answer.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// There are no rows, or all of them have weight zero.
     #[error("the sample is empty: it needs a row with a positive weight")]

@@ -22,7 +22,7 @@ pub use product::product;
 pub use rank::rank;
 pub use vectorized::Vectorized;
 
-use crate::automata::Growing;
+use crate::growing::Growing;
 
 /// A matrix of any size.
 pub type Matrix = learnlet_core::field::Matrix<Vectorized, Growing<u32>>;

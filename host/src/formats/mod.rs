@@ -1,6 +1,6 @@
 //! Everything that is read from or written to a file.
 //!
-//! [`mod@file`], [`table`], [`dot`], [`plot`], [`model`] and [`export`] know one format each. The other
+//! [`mod@file`], [`table`], [`dot`], [`plot`] and [`model`] know one format each. The other
 //! modules put one family's models into those formats.
 
 pub mod automata;
@@ -8,10 +8,12 @@ pub mod boolean;
 pub mod density;
 pub mod detector;
 pub mod dot;
-pub mod export;
+mod error;
 pub mod file;
 pub mod model;
 pub mod plot;
 pub mod table;
 pub mod transducer;
 pub mod weighted;
+
+pub use error::{Error, Position};

@@ -7,32 +7,19 @@ use learnlet_core::model::{self, Kind, Model};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::file;
+use super::{Error, file};
 
 /// The size of the largest model file that is read, in bytes.
 pub const MAX_BYTES: u64 = 1 << 30;
-
-/// Why a model file cannot be read or written.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// The file itself failed.
-    #[error(transparent)]
-    File(#[from] file::Error),
-    /// The file holds no sound model.
-    #[error("{name}: {cause}")]
-    Model {
-        /// The file.
-        name: String,
-        /// What is wrong with it.
-        cause: model::Error,
-    },
-}
 
 /// A stored model of any kind, which owns its parts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ModelFile {
     /// What the body holds.
     pub kind: Kind,
+    /// The version of the format that the body and the labels are in. A kind whose layout has
+    /// changed chooses its decoder by it.
+    pub version: u16,
     /// What the core runs.
     pub body: Vec<u32>,
     labels: Vec<u8>,
@@ -42,29 +29,31 @@ impl ModelFile {
     /// Joins a body with the names and units that a host shows for it.
     pub fn new(kind: Kind, body: Vec<u32>, labels: &impl Serialize) -> Self {
         let labels = postcard::to_stdvec(labels).expect("labels are plain data of known length");
-        Self { kind, body, labels }
+        Self { kind, version: kind.version(), body, labels }
     }
 
     /// Parses a stored model, or finds the newest in a dump of a device's flash store.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, model::Error> {
         let mut words: Vec<u32> =
             bytes.as_chunks().0.iter().map(|&w| u32::from_le_bytes(w)).collect();
-        let Model { kind, body, labels } = match Model::from_words(&words) {
-            Err(model::Error::NotAModel) => Model::from_words(flash::recover(bytes, &mut words)?)?,
-            opened => opened?,
+        let words = match model::version(&words) {
+            Err(model::Error::NotAModel) => flash::recover(bytes, &mut words)?,
+            _ => &words[..],
         };
-        Ok(Self { kind, body: body.to_vec(), labels: labels.to_vec() })
+        let (Model { kind, body, labels }, version) =
+            (Model::from_words(words)?, model::version(words)?);
+        Ok(Self { kind, version, body: body.to_vec(), labels: labels.to_vec() })
     }
 
     /// Reads a model file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self, Error> {
         Self::from_bytes(&file::read(path, MAX_BYTES)?)
-            .map_err(|cause| Error::Model { name: file::name(path), cause })
+            .map_err(|cause| Error::Model(cause).within(file::name(path)))
     }
 
     /// Replaces `path` with this model, atomically.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
-        let named = |cause| Error::Model { name: file::name(path), cause };
+        let named = |cause| Error::Model(cause).within(file::name(path));
         Ok(file::replace(path, bytemuck::cast_slice(&self.to_words().map_err(named)?))?)
     }
 

@@ -3,6 +3,7 @@
 /// A parameter that is out of its range.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("{name} is {value}, but must be {range}")]
+#[non_exhaustive]
 pub struct Error {
     name: &'static str,
     value: f64,

@@ -94,7 +94,7 @@ fn antichains_decide_what_explodes_in_both_directions() {
     let word = plain.difference(&more, 20_000).unwrap().unwrap();
     assert!(word.len() == 64 && more.accepts(&word) && !plain.accepts(&word));
     let alternating = Acceptor::from(plain.to_afa());
-    assert_eq!(alternating.difference(&again, 500), Err(Limit { what: "states", limit: 500 }));
+    assert_eq!(alternating.difference(&again, 500), Err(Limit::states(500)));
 }
 
 #[test]

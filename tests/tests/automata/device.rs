@@ -1,8 +1,8 @@
 //! The core alone: L* in fixed memory, and stored automata run in place.
 
-use learnlet::automata::table::Algorithm;
+use learnlet::automata::table::{Algorithm, Options};
 use learnlet::automata::{
-    Acceptor, Alphabet, Counter, Dfa, Error, MAX_STATES, Membership, Simulator,
+    Acceptor, Alphabet, Counter, Dfa, LearnerError, MAX_STATES, Membership, Simulator,
 };
 use learnlet::formats::automata::stored;
 use learnlet::formats::model::ModelFile;
@@ -12,10 +12,10 @@ use learnlet_core::automata::table::{Capacity, LStar};
 use learnlet_core::storage::Full;
 use learnlet_tests::root;
 
-use crate::support::{as_in_thesis, assorted, expression, learned, minimal, words};
+use crate::support::{assorted, expression, learned, minimal, words};
 
 /// The last hypothesis, and how learning ended.
-fn learn_within(target: &Acceptor, capacity: Capacity) -> (Dfa, Result<(), Error>) {
+fn learn_within(target: &Acceptor, capacity: Capacity) -> (Dfa, Result<(), LearnerError>) {
     let mut memory = vec![0xDEAD_BEEF; capacity.words()];
     let mut learner = LStar::new(&mut memory, capacity).unwrap();
     let mut system = Counter::new(Simulator::new(target));
@@ -34,7 +34,7 @@ fn learn_within(target: &Acceptor, capacity: Capacity) -> (Dfa, Result<(), Error
 fn the_device_learns_what_the_host_does_in_just_the_memory_stated() {
     let long = expression("a{70}b");
     for target in [long, Dfa::random(3, 400, &mut generator(1)).minimized().into()] {
-        let host = learned(&target, Algorithm::LStar, as_in_thesis()).0;
+        let host = learned(&target, Algorithm::LStar, Options::default()).0;
         let (states, columns) = (host.table().states(), host.table().columns());
         let capacity = Capacity { inputs: target.inputs(), states, columns, length: 71 };
         let (dfa, outcome) = learn_within(&target, capacity);
@@ -54,7 +54,7 @@ fn a_full_table_leaves_a_sound_hypothesis() {
     let mut largest = 0;
     for capacity in few_states.chain(others) {
         let (dfa, outcome) = learn_within(&target, capacity);
-        assert_eq!(outcome, Err(Error::Full), "{capacity:?}");
+        assert_eq!(outcome, Err(LearnerError::Full), "{capacity:?}");
         assert!(dfa.states() <= capacity.states && dfa.minimized().states() == dfa.states());
         largest = largest.max(dfa.states());
     }

@@ -1,11 +1,11 @@
 //! Acceptors and L* under QEMU.
 
-use learnlet::automata::table::Algorithm;
+use learnlet::automata::table::{Algorithm, Options};
 use learnlet::automata::{Alphabet, Class, Symbol};
 use learnlet::formats::automata::stored;
 use learnlet_tests::firmware::{Board, Firmware, value, values};
 
-use crate::support::{as_in_thesis, expression, learned};
+use crate::support::{expression, learned};
 
 #[test]
 #[ignore = "needs QEMU"]
@@ -31,8 +31,9 @@ fn a_device_runs_each_class_as_the_host_does() {
     for board in Board::ALL {
         let firmware = Firmware::build("acceptor_costs", board);
         for class in Class::ALL {
-            let automaton =
-                learned(&target, Algorithm::for_class(class), as_in_thesis()).0.into_automaton();
+            let automaton = learned(&target, Algorithm::for_class(class), Options::default())
+                .0
+                .into_automaton();
             stored::write(&automaton, &Alphabet::numbered(2)).write(file.path()).unwrap();
             let log = firmware.run(&[file.path().to_str().unwrap()]);
             assert_eq!(values::<u16>(&log, "accepted"), members);

@@ -83,9 +83,9 @@ fn a_large_dfa_is_too_wide_for_weights_only_if_its_rank_is() {
         weighted::language(&dfa.to_nfa(), field, MAX_STATES).map(|found| found.0.dimension())
     };
     let random = Dfa::random(2, 2 * MAX_WIDTH, &mut learnlet::generator(1));
-    assert_eq!(dimension(random), Err(weighted::Error::TooWide));
+    assert!(matches!(dimension(random), Err(weighted::Error::TooWide)));
     // The last 12 inputs are the state, and the oldest decides.
     let shift =
         |state: StateId, input: Symbol| StateId::at((state.index() * 2 + input.index()) % 4096);
-    assert_eq!(dimension(Dfa::from_fn(2, 4096, |state| state.index() >= 2048, shift)), Ok(13));
+    assert_eq!(dimension(Dfa::from_fn(2, 4096, |state| state.index() >= 2048, shift)).unwrap(), 13);
 }

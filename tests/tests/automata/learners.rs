@@ -2,19 +2,20 @@
 
 use learnlet::automata::table::{Algorithm, Certify, Options, Suffixes, TableLearner};
 use learnlet::automata::{
-    Acceptor, Cache, Cost, Counter, Dfa, Error, Exact, Limit, MAX_STATES, Membership, Sampling,
-    Simulator, StateId, Symbol, Words, learn, targets,
+    Acceptor, Cache, Cost, Counter, Dfa, Exact, LearnerError, Limit, MAX_STATES, Membership,
+    Sampling, Simulator, StateId, Symbol, Words, learn,
 };
 use learnlet::generator;
 use learnlet::oracle::Accuracy;
+use learnlet::theory::targets;
 use rand::RngExt;
 use rand::distr::Distribution;
 
-use crate::support::{as_in_thesis, expression, learned, minimal};
+use crate::support::{expression, learned, minimal};
 
 fn sizes(target: &Acceptor) -> [usize; 5] {
     Algorithm::ALL.map(|algorithm| {
-        let learner = learned(target, algorithm, as_in_thesis()).0;
+        let learner = learned(target, algorithm, Options::default()).0;
         assert_eq!(minimal(learner.hypothesis()), minimal(target));
         learner.hypothesis().states()
     })
@@ -39,7 +40,7 @@ fn the_empty_residual_is_a_state_of_the_dfa_alone() {
 fn composite_rows_stay_out_of_the_table() {
     let target = expression("(a|b)*a(a|b){30}");
     for algorithm in [Algorithm::NlStar, Algorithm::AlStarStar] {
-        assert_eq!(learned(&target, algorithm, as_in_thesis()).0.hypothesis().states(), 32);
+        assert_eq!(learned(&target, algorithm, Options::default()).0.hypothesis().states(), 32);
     }
 }
 
@@ -48,7 +49,7 @@ fn narrow_columns_save_queries_on_a_large_dfa() {
     let target = Acceptor::from(Dfa::random(8, 600, &mut generator(1)));
     let [full, sparing] = [Suffixes::One, Suffixes::Sparing].map(|suffixes| {
         let (learner, asked) =
-            learned(&target, Algorithm::LStar, Options { suffixes, ..as_in_thesis() });
+            learned(&target, Algorithm::LStar, Options { suffixes, ..Options::default() });
         assert_eq!(minimal(learner.hypothesis()), minimal(&target));
         asked.total().queries
     });
@@ -61,8 +62,14 @@ fn a_word_that_refutes_nothing_is_refused_and_harms_nothing() {
     for algorithm in Algorithm::ALL {
         let (mut learner, mut system) = (TableLearner::new(algorithm, 2), Simulator::new(&target));
         learner.start(&mut system).unwrap();
-        assert_eq!(learner.refine(&mut system, &[Symbol(0)]), Err(Error::NotACounterexample));
-        assert_eq!(learner.refine(&mut system, &[Symbol(7)]), Err(Error::UnknownSymbol(Symbol(7))));
+        assert_eq!(
+            learner.refine(&mut system, &[Symbol(0)]),
+            Err(LearnerError::NotACounterexample)
+        );
+        assert_eq!(
+            learner.refine(&mut system, &[Symbol(7)]),
+            Err(LearnerError::UnknownSymbol(Symbol(7)))
+        );
         learn(&mut learner, &mut system, &mut Exact::new(&target)).finished().unwrap();
         assert_eq!(minimal(learner.hypothesis()), minimal(&target));
     }
@@ -86,14 +93,14 @@ fn learning_goes_on_after_a_failure_at_any_query() {
     let target = expression("(a|b)*a(a|b)b|ba*");
     for algorithm in Algorithm::ALL {
         for failing in 1.. {
-            let mut learner = TableLearner::with_options(algorithm, 2, as_in_thesis());
+            let mut learner = TableLearner::with_options(algorithm, 2, Options::default());
             let mut system = Faltering(Simulator::new(&target), failing);
             let Some(error) = learn(&mut learner, &mut system, &mut Exact::new(&target)).stopped
             else {
                 assert!(failing > 50);
                 break;
             };
-            assert_eq!(error, Error::System("no answer"));
+            assert_eq!(error, LearnerError::System("no answer"));
             learn(&mut learner, &mut system, &mut Exact::new(&target)).finished().unwrap();
             assert_eq!(minimal(learner.hypothesis()), minimal(&target));
         }
@@ -105,13 +112,13 @@ fn a_system_that_changes_its_mind_is_named() {
     for algorithm in Algorithm::ALL {
         let mut learner = TableLearner::new(algorithm, 1);
         learner.start(&mut |_: &[Symbol]| false).unwrap();
-        assert_eq!(learner.refine(&mut |_: &[Symbol]| true, &[]), Err(Error::Contradiction));
+        assert_eq!(learner.refine(&mut |_: &[Symbol]| true, &[]), Err(LearnerError::Contradiction));
     }
 }
 
 #[test]
 fn a_system_without_end_meets_a_limit() {
-    let options = Options { max_states: 40, max_columns: Some(500), ..as_in_thesis() };
+    let options = Options { max_states: 40, max_columns: Some(500), ..Options::default() };
     for algorithm in Algorithm::ALL {
         let mut noise = generator(1);
         let mut system = Cache::new(|_: &[Symbol]| noise.random::<bool>(), 2);
@@ -121,7 +128,7 @@ fn a_system_without_end_meets_a_limit() {
             &mut system,
             &mut Sampling::random(Words::new(2), 100, generator(2)),
         );
-        assert_eq!(run.stopped, Some(Limit { what: "states", limit: 40 }.into()));
+        assert_eq!(run.stopped, Some(Limit::states(40).into()));
     }
 }
 
@@ -133,7 +140,7 @@ fn alstarstar_is_residual_even_when_its_oracle_errs() {
         let mut learner = TableLearner::with_options(
             Algorithm::AlStarStar,
             3,
-            Options { certify, ..as_in_thesis() },
+            Options { certify, ..Options::default() },
         );
         let mut oracle = Sampling::random(Words::new(3), 10, &mut generator);
         learn(&mut learner, &mut Simulator::new(&target), &mut oracle).finished().unwrap();

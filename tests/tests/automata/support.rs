@@ -1,6 +1,6 @@
 //! Random targets, and the slow, obvious twins of the fast algorithms.
 
-use learnlet::automata::table::{Algorithm, Certify, Options, TableLearner};
+use learnlet::automata::table::{Algorithm, Options, TableLearner};
 use learnlet::automata::{
     Acceptor, Afa, Cache, Class, Counter, Dfa, Exact, Formula, MAX_STATES, NfaBuilder, Simulator,
     StateId, Statistics, Symbol, Word, learn,
@@ -81,10 +81,6 @@ pub fn expression(pattern: &str) -> Acceptor {
 
 pub fn minimal(automaton: &Acceptor) -> Dfa {
     automaton.to_dfa(MAX_STATES).unwrap()
-}
-
-pub fn as_in_thesis() -> Options {
-    Options { certify: Certify::Oracle, ..Options::default() }
 }
 
 /// Learns with the exact oracle.

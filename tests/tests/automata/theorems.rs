@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use learnlet::automata::table::{
     self, Algorithm, Basis, Certify, Options, Suffixes, Table, TableLearner,
 };
-use learnlet::automata::targets::{self, NonResidual};
 use learnlet::automata::{
     Acceptor, Counter, Exact, MAX_STATES, Nfa, Simulator, StateId, Symbol, learn, learn_observed,
 };
 use learnlet::formats::automata::traces::Syntax;
 use learnlet::generator;
+use learnlet::theory::targets::{self, NonResidual};
 use learnlet_core::bits;
 
-use crate::support::{as_in_thesis, assorted, expression, learned, minimal, words};
+use crate::support::{assorted, expression, learned, minimal, words};
 
 fn random_targets() -> impl Iterator<Item = Acceptor> {
     let mut generator = generator(4);
@@ -41,7 +41,7 @@ fn theorem_4_9_lstar_learns_the_minimal_dfa() {
     for target in random_targets() {
         for suffixes in [Suffixes::All, Suffixes::One, Suffixes::Sparing] {
             let (learner, asked) =
-                learned(&target, Algorithm::LStar, Options { suffixes, ..as_in_thesis() });
+                learned(&target, Algorithm::LStar, Options { suffixes, ..Options::default() });
             let (result, dfa) = (learner.hypothesis(), minimal(&target));
             assert_eq!((result.states(), &minimal(result)), (dfa.states(), &dfa));
             assert!(asked.equivalence_queries <= dfa.states() as u64);
@@ -53,7 +53,7 @@ fn theorem_4_9_lstar_learns_the_minimal_dfa() {
 #[test]
 fn theorem_4_13_nlstar_learns_the_canonical_nfa() {
     for target in random_targets() {
-        let learner = learned(&target, Algorithm::NlStar, as_in_thesis()).0;
+        let learner = learned(&target, Algorithm::NlStar, Options::default()).0;
         let Acceptor::Nfa(result) = learner.hypothesis() else { panic!("NL* learns an NFA") };
         let canonical = minimal(&target).canonical_nfa(MAX_STATES).unwrap();
         assert_eq!(by_residuals(result), by_residuals(&canonical));
@@ -64,7 +64,7 @@ fn theorem_4_13_nlstar_learns_the_canonical_nfa() {
 #[test]
 fn theorem_4_14_ulstar_learns_the_canonical_ufa() {
     for target in random_targets() {
-        let learner = learned(&target, Algorithm::UlStar, as_in_thesis()).0;
+        let learner = learned(&target, Algorithm::UlStar, Options::default()).0;
         let Acceptor::Ufa(result) = learner.hypothesis() else { panic!("UL* learns a UFA") };
         let canonical = minimal(&target).canonical_ufa(MAX_STATES).unwrap();
         assert_eq!(by_residuals(result.complement()), by_residuals(canonical.complement()));
@@ -78,7 +78,7 @@ fn theorem_4_18_alstar_learns_the_language() {
         random_targets().zip([Basis::Pruned, Basis::Cover, Basis::Minimum].into_iter().cycle())
     {
         let (learner, asked) =
-            learned(&target, Algorithm::AlStar, Options { basis, ..as_in_thesis() });
+            learned(&target, Algorithm::AlStar, Options { basis, ..Options::default() });
         assert_eq!(minimal(learner.hypothesis()), minimal(&target));
         assert!(
             asked.equivalence_queries <= target.reverse_dfa(MAX_STATES).unwrap().states() as u64
@@ -93,7 +93,7 @@ fn theorem_4_26_alstarstar_learns_a_residual_afa_within_the_corrected_bound() {
         let (dfa, reverse) = (minimal(&target), target.reverse_dfa(MAX_STATES).unwrap());
         let (forwards, backwards) = (dfa.states() as u64, reverse.states() as u64);
         let mut learner =
-            TableLearner::with_options(Algorithm::AlStarStar, dfa.inputs(), as_in_thesis());
+            TableLearner::with_options(Algorithm::AlStarStar, dfa.inputs(), Options::default());
         let (mut longest, mut system) = (1, Counter::new(Simulator::new(&target)));
         let run = learn_observed(&mut learner, &mut system, &mut Exact::new(&target), |round| {
             longest = longest.max(round.counterexample.map_or(0, <[_]>::len) as u64);
@@ -127,7 +127,7 @@ fn theorem_4_31_each_basis_is_minimal_and_the_cover_is_near_the_minimum() {
         let target = targets::rat2(&mut generator);
         for basis in [Basis::Pruned, Basis::Cover, Basis::Minimum] {
             let learner =
-                learned(&target, Algorithm::AlStar, Options { basis, ..as_in_thesis() }).0;
+                learned(&target, Algorithm::AlStar, Options { basis, ..Options::default() }).0;
             let (table, chosen) = (learner.table(), learner.basis());
             assert!(is_basis(table, chosen));
             let without = |place| [&chosen[..place], &chosen[place + 1..]].concat();
@@ -193,7 +193,7 @@ fn the_automata_of_section_4_5_accept_the_languages_as_defined() {
 #[test]
 fn a_residual_afa_can_be_larger_than_the_canonical_nfa() {
     let target = expression("px|qx|qy|rz|sy|sz|ty");
-    let options = Options { basis: Basis::Minimum, ..as_in_thesis() };
+    let options = Options { basis: Basis::Minimum, ..Options::default() };
     assert_eq!(learned(&target, Algorithm::AlStarStar, options).0.hypothesis().states(), 6);
     assert_eq!(minimal(&target).canonical_nfa(MAX_STATES).unwrap().states(), 5);
 }

@@ -1,7 +1,8 @@
 //! How the columns of a table are read, and found again.
 
 use learnlet::boolean;
-use learnlet::formats::boolean::{Error, NamedRules, Reason, Sample, Selection};
+use learnlet::formats::Error;
+use learnlet::formats::boolean::{NamedRules, Reason, Sample, Selection};
 use learnlet::formats::table::{Options, Table};
 
 fn table(text: &str) -> Table<'_> {
@@ -75,7 +76,9 @@ fn a_bad_word_is_never_misread() {
         error.starts_with(r#"t.csv: line 4: "0x0G" in column "s" is not a status word"#),
         "{error}"
     );
-    assert!(read("C0FFEE01\nC0FFEE02\n").unwrap_err().to_string().contains("--no-header"));
+    assert!(
+        read("C0FFEE01\nC0FFEE02\n").unwrap_err().to_string().contains("looks like a status word")
+    );
     assert_eq!(read("s,on\n0x01,1\n,0\n0x03,1\n").unwrap().skipped, 1);
 
     let verdicts =
@@ -150,7 +153,7 @@ fn columns_are_never_matched_by_accident() {
         error("a,b,c\n0,1,1\n", "0,1,1,0\n")
             .contains("4 columns where the rules were learned from 3")
     );
-    assert!(error("0,1,1\n", "a,b,c\n0,1,1\n").contains("--no-header"));
+    assert!(error("0,1,1\n", "a,b,c\n0,1,1\n").contains("looks like a header"));
     assert!(read("a,a\n0,1\n").unwrap_err().to_string().contains(r#"two columns are named "a""#));
     assert_eq!(
         judge(&learn("id,a,b\n1,0,1\n2,0,0\n", 1), "7,0,1\n8,1,1\n"),

@@ -144,3 +144,20 @@ fn the_examples_grow_exponentially_as_theorem_3_19_says() {
         assert!((1.3..1.7).contains(&report["growth"].as_f64().unwrap()), "{report}");
     }
 }
+
+#[test]
+fn a_doubtful_header_is_refused_with_the_option_that_settles_it() {
+    let error = |command: &mut assert_cmd::Command, rows| {
+        let done = command.write_stdin(rows).assert().code(2);
+        String::from_utf8_lossy(&done.get_output().stderr).into_owned()
+    };
+    assert!(error(learnlet().args(["rules", "-"]), "C0FFEE01\nC0FFEE02\n").contains("--no-header"));
+
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("model");
+    learnlet().args(["rules", "-", "--save"]).arg(&model).write_stdin("0,1,1\n").assert().success();
+    assert!(
+        error(learnlet().arg("check").arg(&model).arg("-"), "a,b,c\n0,1,1\n")
+            .contains("--no-header")
+    );
+}

@@ -157,7 +157,8 @@ fn theorem_3_19s_learner_is_the_best_safe_one() {
     let uniform = Uniform::new(6);
     for seed in 0..20 {
         let needed =
-            boolean::examples_to_learn_a_clause(6, &uniform, 0.1, &mut generator(seed)).unwrap();
+            learnlet::theory::examples_to_learn_a_clause(6, &uniform, 0.1, &mut generator(seed))
+                .unwrap();
         let draws = (&uniform).sample_iter(generator(seed)).map(|x| x.words()[0]);
         let examples: Vec<u32> = draws.filter(|x| x & 7 != 0).take(needed as usize).collect();
         let error = |examples: &[u32]| {

@@ -8,5 +8,6 @@ mod device;
 mod export;
 mod flash;
 mod hostile;
+mod library;
 mod manual;
 mod table;

@@ -1,7 +1,7 @@
 //! L# and the operations on machines, against brute force.
 
 use learnlet::automata::transducer::{Exact, LSharp, Machine, Transducer, Transition};
-use learnlet::automata::{Error, Learner, StateId, Symbol, Word, learn};
+use learnlet::automata::{Learner, LearnerError, StateId, Symbol, Word, learn};
 
 use crate::{random_machine, session};
 
@@ -94,8 +94,14 @@ fn a_machine_without_pattern_takes_under_three_resets_a_transition() {
 fn misuse_and_limits_are_typed_errors() {
     let target = Transducer::numbered(Machine::random(30, 2, 2, &mut learnlet::generator(1)));
     let (mut learner, mut session) = (LSharp::new(2).with_max_states(12), session(&target));
-    assert!(matches!(learner.refine(&mut session, &[Symbol(0)]), Err(Error::NotACounterexample)));
-    assert!(matches!(learner.refine(&mut session, &[Symbol(2)]), Err(Error::UnknownSymbol(_))));
+    assert!(matches!(
+        learner.refine(&mut session, &[Symbol(0)]),
+        Err(LearnerError::NotACounterexample)
+    ));
+    assert!(matches!(
+        learner.refine(&mut session, &[Symbol(2)]),
+        Err(LearnerError::UnknownSymbol(_))
+    ));
     let run = learn(&mut learner, &mut session, &mut Exact(&target.machine));
     assert_eq!(run.finished().unwrap_err().to_string(), "the limit of 12 states was reached");
 }

@@ -30,7 +30,7 @@ fn the_fermat_power_is_1_where_the_weight_is_not_0() {
         let (power, indicator) =
             (automaton.fermat_power().unwrap(), automaton.indicator().unwrap());
         assert_eq!(power.dimension(), automaton.dimension().pow(prime - 1));
-        assert_eq!(witness(&power, &indicator), Ok(None));
+        assert_eq!(witness(&power, &indicator).unwrap(), None);
         let complement = indicator.complement().unwrap();
         for word in brute::words(2, 5) {
             let expected = u32::from(brute::weight(&automaton, &word) != 0);
@@ -42,7 +42,7 @@ fn the_fermat_power_is_1_where_the_weight_is_not_0() {
 #[test]
 fn a_power_past_the_limit_is_refused() {
     let two_states = Automaton::zeros(Vectorized::new(251).unwrap(), 2, Shape::AnyLength, |_| 2);
-    assert_eq!(two_states.unwrap().fermat_power(), Err(Error::TooWide));
+    assert!(matches!(two_states.unwrap().fermat_power(), Err(Error::TooWide)));
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn minimising_keeps_the_weights_and_reaches_the_hankel_rank() {
         let flat = Sparse::flattening(&automaton).minimized().unwrap();
         for least in [automaton.minimized().unwrap(), flat] {
             assert_eq!(least.dimension(), brute::hankel_rank(&automaton, 3));
-            assert_eq!(witness(&least, &automaton), Ok(None));
+            assert_eq!(witness(&least, &automaton).unwrap(), None);
             for word in brute::words(2, 5) {
                 assert_eq!(least.weight(&word), brute::weight(&automaton, &word));
             }
@@ -73,8 +73,8 @@ fn the_witness_is_the_first_word_that_differs() {
 fn automata_over_different_fields_are_not_compared() {
     let [a, b, ..] =
         brute::fields().map(|field| Automaton::ones(field, 2, Shape::AnyLength).unwrap());
-    assert_eq!(witness(&a, &b), Err(Error::Mismatch("prime")));
-    assert_eq!(a.hadamard(&b), Err(Error::Mismatch("prime")));
+    assert!(matches!(witness(&a, &b), Err(Error::Mismatch("prime"))));
+    assert!(matches!(a.hadamard(&b), Err(Error::Mismatch("prime"))));
 }
 
 #[test]

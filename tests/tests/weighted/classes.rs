@@ -1,11 +1,12 @@
 //! PAC learning from a membership function and examples, under distributions that are not uniform.
 
-use learnlet::automata::weighted::{self, Reduction, Representation, Shape, classes, families};
+use learnlet::automata::weighted::{self, Reduction, Representation, Shape, classes};
 use learnlet::automata::{Symbol, Word};
 use learnlet::bits::BitSet;
 use learnlet::field::Vectorized;
 use learnlet::generator;
 use learnlet::oracle::{Accuracy, Disagreement, Product, Teacher};
+use learnlet::theory::targets::weighted as families;
 use rand::distr::{Distribution, Uniform};
 
 use crate::brute;

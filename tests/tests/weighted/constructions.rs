@@ -3,13 +3,14 @@
 use learnlet::Generator;
 use learnlet::automata::weighted::{
     self, Assignments, Direction, Ending, Error, Reduction, Representation, Route, SatDnf, Sparse,
-    TwoWay, families,
+    TwoWay,
 };
 use learnlet::automata::{StateId, Symbol};
 use learnlet::bits::BitSet;
 use learnlet::field::Vectorized;
 use learnlet::formats::automata::regex;
 use learnlet::formats::weighted::text;
+use learnlet::theory::targets::weighted as families;
 use learnlet_core::boolean::Literal;
 use rand::RngExt;
 
@@ -127,7 +128,7 @@ fn theorems_2_and_3_crossing_sequences_give_a_small_unambiguous_nfa() {
 fn a_probing_machine_turns_twice_for_each_probe() {
     let probes = [(3.try_into().unwrap(), true), (1.try_into().unwrap(), false)];
     let machine = families::probing(&probes).unwrap();
-    assert_eq!((machine.reversal_bound(4), machine.reversal_bound(3)), (Ok(Some(4)), Ok(None)));
+    assert_eq!([4, 3].map(|most| machine.reversal_bound(most).unwrap()), [Some(4), None]);
     for word in brute::words(3, 5) {
         let values: Vec<_> = word.iter().map(|symbol| symbol.0).collect();
         let expected = matches!(&values[..], [rest @ .., 1, 0 | 1, 0, 2] if !rest.contains(&2));
@@ -158,10 +159,10 @@ fn theorem_4_a_sat_k_dnf_is_a_k_ambiguous_language() {
             assert_eq!(automaton.weight(&word), u32::from(satisfied > 0));
             most = most.max(satisfied);
         }
-        assert_eq!((formula.overlap(), weighted::ambiguity(&nfa, 6)), (Ok(most), Ok(most)));
+        assert_eq!((formula.overlap(), weighted::ambiguity(&nfa, 6).unwrap()), (Ok(most), most));
         let by_theorem_1 =
             weighted::inclusion_exclusion(&nfa, most, field).unwrap().minimized().unwrap();
-        assert_eq!(weighted::witness(&automaton, &by_theorem_1), Ok(None));
+        assert_eq!(weighted::witness(&automaton, &by_theorem_1).unwrap(), None);
         assert_eq!(automaton.dimension(), by_theorem_1.dimension());
     }
 }

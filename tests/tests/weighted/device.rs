@@ -1,8 +1,9 @@
 //! The core at a fixed capacity, with a field chosen at compile time.
 
-use learnlet::automata::weighted::{self, Automaton, Representation, Shape, families, witness};
-use learnlet::automata::{Error, Learner, Symbol};
+use learnlet::automata::weighted::{self, Automaton, Representation, Shape, witness};
+use learnlet::automata::{Learner, LearnerError, Symbol};
 use learnlet::field::Vectorized;
+use learnlet::theory::targets::weighted as families;
 use learnlet_core::automata::weighted::{HankelLearner, Layer, Stored};
 use learnlet_core::field::{Field, Gf2, Zp};
 use learnlet_core::model::{self, Model};
@@ -31,17 +32,20 @@ fn learn_beside_the_host<const TABLE: usize, const RECORDS: usize>(
         let result = device.refine(&mut system, &word);
         host = host.with_max_width(device.hypothesis().dimension());
         assert_eq!(host.refine(&mut system, &word).is_ok(), result.is_ok());
-        assert_eq!(Automaton::copy_of(device.hypothesis()), Automaton::copy_of(host.hypothesis()));
+        assert_eq!(
+            Automaton::copy_of(device.hypothesis()).unwrap(),
+            Automaton::copy_of(host.hypothesis()).unwrap()
+        );
         if let Err(error) = result {
-            assert_eq!(error, Error::Full);
+            assert_eq!(error, LearnerError::Full);
             break;
         }
     }
     let mut flash = [u32::MAX; 512];
     let saved = Model::from_words(device.hypothesis().save(&mut flash).unwrap()).unwrap();
     assert_eq!(
-        witness(&Stored::from_model_over(&saved, field).unwrap(), host.hypothesis()),
-        Ok(None)
+        witness(&Stored::from_model_over(&saved, field).unwrap(), host.hypothesis()).unwrap(),
+        None
     );
     assert_eq!(Stored::from_model_over(&saved, Zp::<13>).err(), Some(model::Error::Malformed));
     assert_eq!(device.hypothesis().save(&mut [0; 12]), Err(model::Error::NoRoom));

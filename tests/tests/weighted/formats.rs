@@ -2,7 +2,7 @@
 
 use learnlet::automata::Alphabet;
 use learnlet::automata::weighted::{Representation, witness};
-use learnlet::formats::dot::Graph;
+use learnlet::formats::dot::{Graph, Style};
 use learnlet::formats::model::ModelFile;
 use learnlet::formats::weighted::{dot, stored, text};
 use learnlet_core::automata::weighted::Stored;
@@ -17,8 +17,8 @@ fn an_automaton_survives_dot_and_a_model_file() {
         for automaton in [automaton.minimized().unwrap(), automaton] {
             let graph = Graph::parse(&dot::write(&automaton, &alphabet).to_string()).unwrap();
             let (read, names) = dot::read(&graph).unwrap();
-            assert!(dot::is_weighted(&graph) && names == alphabet);
-            assert_eq!(witness(&read.minimized().unwrap(), &automaton), Ok(None));
+            assert!(graph.style() == Style::Weighted && names == alphabet);
+            assert_eq!(witness(&read.minimized().unwrap(), &automaton).unwrap(), None);
 
             let words = stored::write(&automaton, &alphabet).to_words().unwrap();
             let file = ModelFile::from_bytes(bytemuck::cast_slice(&words)).unwrap();
@@ -63,7 +63,7 @@ fn a_formula_has_many_spellings() {
         "\n x1 AND NOT x3\nor x2 and true or false",
         "Variables: x1, x2 x3\n!x3 ∧ x1 ∨ x2 ∨ x1 ∧ ¬x1",
     ] {
-        assert_eq!(text::formula(spelling).as_ref(), Ok(&plain), "{spelling}");
+        assert_eq!(text::formula(spelling).expect(spelling), plain, "{spelling}");
     }
     assert_eq!(text::formula("b & a | x0").unwrap().1, ["b", "a", "x0"]);
     assert_eq!(text::formula("v2 | v0").unwrap().1, ["v0", "v1", "v2"]);

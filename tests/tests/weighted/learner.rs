@@ -1,10 +1,11 @@
 //! The Hankel-matrix learner with exact oracles.
 
 use learnlet::automata::weighted::{
-    self, Automaton, ExactOracle, Representation, SatDnf, Shape, families, witness,
+    self, Automaton, ExactOracle, Representation, SatDnf, Shape, witness,
 };
-use learnlet::automata::{Counter, Equivalence, Error, Learner, Limit, Membership, Symbol};
+use learnlet::automata::{Counter, Equivalence, Learner, LearnerError, Limit, Membership, Symbol};
 use learnlet::field::Vectorized;
+use learnlet::theory::targets::weighted as families;
 use learnlet_core::boolean::Literal;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -66,9 +67,15 @@ fn with_a_fixed_length_only_that_length_is_asked() {
 fn what_is_no_counterexample_is_refused() {
     let mut only_empty = |word: &[Symbol]| word.is_empty();
     let mut learner = weighted::learner(Vectorized::BINARY, 2, Shape::FixedLength(1));
-    assert_eq!(learner.refine(&mut only_empty, &[Symbol(1)]), Err(Error::NotACounterexample));
-    assert_eq!(learner.refine(&mut only_empty, &[Symbol(2)]), Err(Error::UnknownSymbol(Symbol(2))));
-    assert_eq!(learner.refine(&mut only_empty, &[]), Err(Error::Contradiction));
+    assert_eq!(
+        learner.refine(&mut only_empty, &[Symbol(1)]),
+        Err(LearnerError::NotACounterexample)
+    );
+    assert_eq!(
+        learner.refine(&mut only_empty, &[Symbol(2)]),
+        Err(LearnerError::UnknownSymbol(Symbol(2)))
+    );
+    assert_eq!(learner.refine(&mut only_empty, &[]), Err(LearnerError::Contradiction));
 }
 
 #[test]
@@ -80,7 +87,7 @@ fn a_system_that_answers_at_random_meets_an_error() {
     let errors: Vec<_> = (0..200)
         .map(|_| learner.refine(&mut system, words.choose(&mut generator).unwrap()))
         .collect();
-    assert!(errors.contains(&Err(Error::Limit(Limit { what: "states in a layer", limit: 20 }))));
+    assert!(errors.contains(&Err(LearnerError::Limit(Limit::fixed("states in a layer", 20)))));
     assert_eq!(learner.hypothesis().dimension(), 20);
 }
 
@@ -104,7 +111,8 @@ fn learning_goes_on_after_a_failed_query() {
     let (mut system, mut failures) = (Flaky(&target, 0), 0);
     let mut learner = weighted::learner(field, 2, Shape::AnyLength);
     while let Some(word) = witness(learner.hypothesis(), &target).unwrap() {
-        failures += usize::from(learner.refine(&mut system, &word) == Err(Error::System(())));
+        failures +=
+            usize::from(learner.refine(&mut system, &word) == Err(LearnerError::System(())));
     }
     assert!(failures > 0 && learner.hypothesis().dimension() == 12);
 }

@@ -109,7 +109,7 @@ where
         let Hypothesis { field, inputs, shape, .. } = *hypothesis;
         let (layer, next) = (hypothesis.layer(at).ok_or(Full)?, shape.next(at));
         if layer.states() >= *max_width {
-            return Err(Limit { what: "states in a layer", limit: *max_width }.into());
+            return Err(Limit::fixed("states in a layer", *max_width).into());
         }
         let recurs = next == Some(at);
         let ahead = next.map_or(0, |next| hypothesis.states_in(next).wrapping_add(recurs.into()));

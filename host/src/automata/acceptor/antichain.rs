@@ -161,7 +161,8 @@ impl Search {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::automata::{MAX_STATES, targets};
+    use crate::automata::MAX_STATES;
+    use crate::theory::targets;
 
     /// On small automata another search always answers first, so this one is tried alone.
     #[test]

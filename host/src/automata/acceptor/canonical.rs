@@ -19,7 +19,7 @@ impl Dfa {
     pub fn canonical_nfa(&self, limit: usize) -> Result<Nfa, Limit> {
         let dfa = self.minimized();
         if dfa.states() > MAX_RESIDUALS {
-            return Err(Limit { what: "residuals", limit: MAX_RESIDUALS });
+            return Err(Limit::fixed("residuals", MAX_RESIDUALS));
         }
         let within = inclusions(&dfa);
         let mut nfa = NfaBuilder::new(dfa.inputs());
@@ -91,7 +91,7 @@ fn is_prime(dfa: &Dfa, within: &[BitSet], residual: StateId, limit: usize) -> Re
             }
         }
         if seen.len() > limit {
-            return Err(Limit { what: "states", limit });
+            return Err(Limit::states(limit));
         }
         done += 1;
     }

@@ -59,7 +59,7 @@ impl Formula {
     pub fn dual(&self) -> Result<Self, Limit> {
         self.0.iter().try_fold(Self::all([]), |dual, monomial| {
             if dual.0.len() * monomial.len() > Self::MAX_MONOMIALS {
-                return Err(Limit { what: "monomials in a formula", limit: Self::MAX_MONOMIALS });
+                return Err(Limit::fixed("monomials in a formula", Self::MAX_MONOMIALS));
             }
             Ok(dual & Self::any(monomial.iter().copied()))
         })

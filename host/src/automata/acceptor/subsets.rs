@@ -76,7 +76,7 @@ impl<'a> Subsets<'a> {
     #[inline]
     pub fn check(&self, limit: usize) -> Result<(), Limit> {
         let limit = limit.min(self.room);
-        if self.len() > limit { Err(Limit { what: "states", limit }) } else { Ok(()) }
+        if self.len() > limit { Err(Limit::states(limit)) } else { Ok(()) }
     }
 
     /// The set that a state stands for.

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::random::RandomTests;
 use super::{Method, Suite};
 use crate::automata::transducer::Machine;
-use crate::automata::{Equivalence, Error, Membership, StateId, Symbol, Word};
+use crate::automata::{Equivalence, LearnerError, Membership, StateId, Symbol, Word};
 
 /// What a hypothesis has passed. That is evidence, and no proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -66,7 +66,7 @@ impl<R: Rng> Tester<R> {
 
 impl<R: Rng, M: Membership<Answer = Word> + ?Sized> Equivalence<Machine, M> for Tester<R> {
     type Instance = Word;
-    type Error = Error<M::Error>;
+    type Error = LearnerError<M::Error>;
 
     fn counterexample(
         &mut self,
@@ -89,7 +89,7 @@ impl<R: Rng, M: Membership<Answer = Word> + ?Sized> Equivalence<Machine, M> for 
             left >= 0.0
         });
         for test in random.chain(suite.tests(self.extra_states)) {
-            let outputs = system.query(&test).map_err(Error::System)?;
+            let outputs = system.query(&test).map_err(LearnerError::System)?;
             let expected = hypothesis.outputs(StateId::START, &test);
             if let Some(place) = expected.zip(outputs).position(|(expected, seen)| expected != seen)
             {

@@ -4,9 +4,8 @@ use std::fmt::Write;
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::error::describe;
 use super::link::{Link, Serial, Tcp};
-use super::{Error, MAX_LINE_BYTES, SILENCE, System};
+use super::{Error, MAX_LINE_BYTES, SILENCE, System, describe};
 use crate::automata::{Alphabet, Symbol, Word};
 
 /// The least time that a system has for its very first line, since it may still be starting.
@@ -172,6 +171,10 @@ impl System for LineSystem {
 
     fn outputs(&self) -> Alphabet {
         Alphabet::new([SILENCE]).unwrap_or_default()
+    }
+
+    fn timeout(&self) -> Option<Duration> {
+        Some(self.dialect.timeout)
     }
 
     fn reset(&mut self) -> Result<&str, Error> {

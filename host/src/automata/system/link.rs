@@ -55,7 +55,7 @@ impl Link for Serial {
     }
 
     fn reopen(&mut self) -> io::Result<()> {
-        Err(io::Error::other("a serial port needs --reset, the line that resets the device"))
+        Err(io::Error::other("a serial port needs a line that resets the device"))
     }
 }
 

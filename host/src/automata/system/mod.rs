@@ -43,7 +43,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod error;
 mod lines;
 mod link;
 mod memory;
@@ -54,13 +53,23 @@ mod traits;
 pub(crate) mod tree;
 mod values;
 
-pub use error::Error;
+pub use super::Error;
 pub use lines::{Dialect, Endpoint, LineSystem};
 pub use session::{Budget, Session};
 pub use traits::{Entry, Journal, System};
-pub use values::{VERDICTS, Values, verdict};
+pub use values::VERDICTS;
+pub(crate) use values::{Values, verdict};
 
 /// The output of a system that says nothing in time.
 pub const SILENCE: &str = "(silence)";
 /// The length of the longest output, in bytes.
 pub const MAX_LINE_BYTES: usize = 1 << 16;
+
+/// What messages call a sequence of inputs.
+fn describe<'a>(inputs: impl ExactSizeIterator<Item = &'a str>) -> String {
+    match inputs.len() {
+        0 => "a reset".into(),
+        1 => format!("the input `{}`", inputs.collect::<String>()),
+        _ => format!("the inputs `{}`", inputs.collect::<Vec<_>>().join(" ")),
+    }
+}

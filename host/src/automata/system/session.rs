@@ -2,11 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::error::describe;
 use super::memory::{Memory, Rivals, Verdict};
 use super::tree::Node;
-use super::{Entry, Error, Journal, System};
-use crate::automata::{self, Alphabet, Cost, Membership, Run, Statistics, Symbol, Word};
+use super::{Entry, Error, Journal, System, describe};
+use crate::automata::{Alphabet, Cost, LearnerError, Membership, Run, Statistics, Symbol, Word};
 
 /// How often one word is tried before the system is given up as too flaky.
 const MAX_ATTEMPTS: usize = 1000;
@@ -136,7 +135,7 @@ impl<'a> Session<'a> {
             let (learned, mut run) = learn(self);
             run.statistics.learning = run.statistics.learning + earlier.learning;
             run.statistics.testing = run.statistics.testing + earlier.testing;
-            if !matches!(run.stopped, Some(automata::Error::System(Error::Revised))) {
+            if !matches!(run.stopped, Some(LearnerError::System(Error::Revised))) {
                 return (learned, run);
             }
             earlier = run.statistics;
@@ -185,9 +184,9 @@ impl<'a> Session<'a> {
     fn insist(&mut self, word: &[Symbol]) -> Result<Node, Error> {
         let (mut disputed, mut false_starts) = (None, 0);
         for _ in 0..MAX_ATTEMPTS {
-            let dogged = false_starts >= MAX_FALSE_STARTS;
-            let (node, agreed) = self.run(word, dogged)?;
-            false_starts = if agreed && !dogged { 0 } else { false_starts + 1 };
+            let persists = false_starts >= MAX_FALSE_STARTS;
+            let (node, agreed) = self.run(word, persists)?;
+            false_starts = if agreed && !persists { 0 } else { false_starts + 1 };
             if std::mem::take(&mut self.memory.revised) {
                 return Err(Error::Revised);
             }
@@ -210,16 +209,16 @@ impl<'a> Session<'a> {
             .try_fold(root, |node, &input| self.memory.tree.child(node, input).filter(settled))
     }
 
-    /// Sends `word`, as far as the outputs are the leading ones unless it is to be `dogged`. Gives
+    /// Sends `word`, as far as the outputs are the leading ones unless it `persists`. Gives
     /// the last node reached, and whether its output agreed.
-    fn run(&mut self, word: &[Symbol], dogged: bool) -> Result<(Node, bool), Error> {
+    fn run(&mut self, word: &[Symbol], persists: bool) -> Result<(Node, bool), Error> {
         let on_the_way = self.live.0.len() < word.len() && word.starts_with(&self.live.0);
         let mut node = match self.live.1.filter(|_| on_the_way) {
             Some(node) => node,
             None => self.send(None)?,
         };
         while let Some(&input) = word.get(self.live.0.len())
-            && (self.live.1.is_some() || dogged && self.memory.is_settled(node))
+            && (self.live.1.is_some() || persists && self.memory.is_settled(node))
         {
             node = self.send(Some((node, input)))?;
         }

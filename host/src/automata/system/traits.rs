@@ -1,5 +1,7 @@
 //! What a system and a journal must do.
 
+use std::time::Duration;
+
 use super::Error;
 use crate::automata::{Alphabet, Symbol};
 
@@ -13,11 +15,38 @@ pub trait System {
         Alphabet::default()
     }
 
+    /// How long it waits for an answer before it gives up, if it ever does.
+    fn timeout(&self) -> Option<Duration> {
+        None
+    }
+
     /// Goes back to the start, and gives what it shows there. Only a Moore session looks at that.
     fn reset(&mut self) -> Result<&str, Error>;
 
     /// Takes one input, and gives its output.
     fn step(&mut self, input: Symbol) -> Result<&str, Error>;
+}
+
+impl<S: System + ?Sized> System for Box<S> {
+    fn inputs(&self) -> &Alphabet {
+        S::inputs(self)
+    }
+
+    fn outputs(&self) -> Alphabet {
+        S::outputs(self)
+    }
+
+    fn timeout(&self) -> Option<Duration> {
+        S::timeout(self)
+    }
+
+    fn reset(&mut self) -> Result<&str, Error> {
+        S::reset(self)
+    }
+
+    fn step(&mut self, input: Symbol) -> Result<&str, Error> {
+        S::step(self, input)
+    }
 }
 
 /// One answer of a system.

@@ -3,7 +3,7 @@
 use super::{Error, Session};
 use crate::automata::{Cost, Membership, Symbol};
 
-/// What [`verdict`] reads, for messages.
+/// The outputs that say whether the inputs so far are accepted, as messages list them.
 pub const VERDICTS: &str = "1 or 0, true or false, yes or no, or accept or reject";
 
 /// Whether an output says that the inputs so far are accepted.
@@ -21,8 +21,8 @@ pub struct Values<'s, 'a, F> {
     pub session: &'s mut Session<'a>,
     /// Reads an output.
     pub parse: F,
-    /// What it reads, for messages: `"a whole number"`.
-    pub expected: &'s str,
+    /// The field's size, if it reads weights as well as verdicts. For messages.
+    pub prime: Option<u32>,
 }
 
 impl<A, F: FnMut(&str) -> Option<A>> Membership for Values<'_, '_, F> {
@@ -33,9 +33,8 @@ impl<A, F: FnMut(&str) -> Option<A>> Membership for Values<'_, '_, F> {
         let last = self.session.query(word)?.pop();
         let output = last.map_or(super::SILENCE, |last| self.session.outputs().name(last));
         (self.parse)(output).ok_or_else(|| {
-            let advice = if word.is_empty() { ": give it with --initial-output" } else { "" };
-            let expected = format!("{}{advice}", self.expected);
-            Error::Unfit { output: output.into(), after: self.session.describe(word), expected }
+            let (output, after) = (output.into(), self.session.describe(word));
+            Error::Unfit { output, after, prime: self.prime, at_start: word.is_empty() }
         })
     }
 

@@ -7,7 +7,8 @@ use learnlet_core::bits;
 use super::rule::{Kind, Rule};
 use super::{Algorithm, Certify, Options, Suffixes, Table, alternating, prefix};
 use crate::automata::{
-    Acceptor, Class, Error, Heap, Learner, Limit, Membership, Simulator, StateId, Symbol, Word,
+    Acceptor, Class, Counted, Heap, Learner, LearnerError, Limit, Membership, Simulator, StateId,
+    Symbol, Word,
 };
 
 /// The most rows times columns of a table.
@@ -84,7 +85,7 @@ impl TableLearner {
     }
 
     /// Asks until there is a first hypothesis.
-    pub fn start<M>(&mut self, system: &mut M) -> Result<(), Error<M::Error>>
+    pub fn start<M>(&mut self, system: &mut M) -> Result<(), LearnerError<M::Error>>
     where
         M: Membership<Answer = bool> + ?Sized,
     {
@@ -97,7 +98,7 @@ impl TableLearner {
         &mut self,
         system: &mut M,
         counterexample: &[Symbol],
-    ) -> Result<(), Error<M::Error>>
+    ) -> Result<(), LearnerError<M::Error>>
     where
         M: Membership<Answer = bool> + ?Sized,
     {
@@ -120,7 +121,7 @@ impl TableLearner {
 
     /// Says that the oracle passed the hypothesis, and returns whether learning is over. It is,
     /// unless AL** has been told to [`Certify::Oracle`].
-    pub fn confirm<M>(&mut self, system: &mut M) -> Result<bool, Error<M::Error>>
+    pub fn confirm<M>(&mut self, system: &mut M) -> Result<bool, LearnerError<M::Error>>
     where
         M: Membership<Answer = bool> + ?Sized,
     {
@@ -145,8 +146,8 @@ impl TableLearner {
     fn settle<M>(
         &mut self,
         system: &mut M,
-        mut step: Result<(), Error<M::Error>>,
-    ) -> Result<(), Error<M::Error>>
+        mut step: Result<(), LearnerError<M::Error>>,
+    ) -> Result<(), LearnerError<M::Error>>
     where
         M: Membership<Answer = bool> + ?Sized,
     {
@@ -156,21 +157,18 @@ impl TableLearner {
         {
             step = self.table.extend(system, &mut self.rule, &word);
         }
-        step.map_err(
-            |error| if let Error::Full = error { self.nearest_limit().into() } else { error },
-        )
+        step.map_err(|error| {
+            if let LearnerError::Full = error { self.nearest_limit().into() } else { error }
+        })
     }
 
     /// The limit that a full table has met: the one of which it has used the largest share.
     fn nearest_limit(&self) -> Limit {
         let (table, capacity) = (&self.table, self.table.capacity());
         let limits = [
-            (
-                table.states() * table.inputs() * table.columns(),
-                Limit { what: "cells", limit: MAX_CELLS },
-            ),
-            (table.columns(), Limit { what: "columns", limit: capacity.columns }),
-            (table.states(), Limit { what: "states", limit: capacity.states }),
+            (table.states() * table.inputs() * table.columns(), Limit::fixed("cells", MAX_CELLS)),
+            (table.columns(), Limit { what: Counted::Columns, limit: capacity.columns }),
+            (table.states(), Limit::states(capacity.states)),
         ];
         let share =
             |&(used, Limit { limit, .. }): &(usize, Limit)| ((used as u64) << 20) / limit as u64;
@@ -206,7 +204,7 @@ impl TableLearner {
 impl<M: Membership<Answer = bool> + ?Sized> Learner<M> for TableLearner {
     type Hypothesis = Acceptor;
 
-    fn start(&mut self, system: &mut M) -> Result<(), Error<M::Error>> {
+    fn start(&mut self, system: &mut M) -> Result<(), LearnerError<M::Error>> {
         self.start(system)
     }
 
@@ -214,11 +212,15 @@ impl<M: Membership<Answer = bool> + ?Sized> Learner<M> for TableLearner {
         self.hypothesis()
     }
 
-    fn refine(&mut self, system: &mut M, counterexample: &[Symbol]) -> Result<(), Error<M::Error>> {
+    fn refine(
+        &mut self,
+        system: &mut M,
+        counterexample: &[Symbol],
+    ) -> Result<(), LearnerError<M::Error>> {
         self.refine(system, counterexample)
     }
 
-    fn confirm(&mut self, system: &mut M) -> Result<bool, Error<M::Error>> {
+    fn confirm(&mut self, system: &mut M) -> Result<bool, LearnerError<M::Error>> {
         self.confirm(system)
     }
 }

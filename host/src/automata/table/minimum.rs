@@ -20,7 +20,7 @@ pub(super) fn basis(
     known: Vec<usize>,
 ) -> Result<Vec<usize>, Limit> {
     if rows > MAX_ROWS {
-        return Err(Limit { what: "upper rows for a minimum basis", limit: MAX_ROWS });
+        return Err(Limit::fixed("upper rows for a minimum basis", MAX_ROWS));
     }
     let columns = columns.iter().map(set_of).collect_vec();
     // For each pair, the rows that cover it. A basis meets all of these sets.
@@ -43,7 +43,7 @@ struct Search {
 impl Search {
     /// Tries the ways to add to `chosen` so that it meets all the `needs`.
     fn extend(&mut self, chosen: Rows, mut needs: Vec<Rows>) -> Result<(), Limit> {
-        let limit = Limit { what: "steps in the search for a minimum basis", limit: MAX_STEPS };
+        let limit = Limit::fixed("steps in the search for a minimum basis", MAX_STEPS);
         self.steps = self.steps.checked_sub(needs.len()).ok_or(limit)?;
         needs.sort_unstable_by_key(|&need| (need.count_ones(), need));
         needs.dedup();

@@ -10,8 +10,13 @@
 //!
 //! let mut learner = TableLearner::new(Algorithm::AlStarStar, target.inputs());
 //! learner.start(&mut system)?;
-//! while let Some(word) = target.difference(learner.hypothesis(), MAX_STATES)? {
-//!     learner.refine(&mut system, &word)?;
+//! loop {
+//!     match target.difference(learner.hypothesis(), MAX_STATES)? {
+//!         Some(word) => learner.refine(&mut system, &word)?,
+//!         // AL** has one more automaton to be judged before it knows that its own is residual.
+//!         None if learner.confirm(&mut system)? => break,
+//!         None => {}
+//!     }
 //! }
 //! assert_eq!(learner.hypothesis().states(), 5);
 //! assert!(learner.hypothesis().is_residual(MAX_STATES)?);

@@ -1,25 +1,20 @@
 //! The learners, and the choices that the thesis leaves open.
 
+use crate::Choice;
 use crate::automata::{Class, MAX_STATES};
 
 /// The table learners.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum), value(rename_all = "lower"))]
 pub enum Algorithm {
     /// L* learns the minimal DFA.
-    #[cfg_attr(feature = "cli", value(aliases = ["l*", "l-star", "l"]))]
     LStar,
     /// NL* learns the canonical residual NFA.
-    #[cfg_attr(feature = "cli", value(aliases = ["nl*", "nl-star", "nl"]))]
     NlStar,
     /// UL* learns the canonical residual UFA.
-    #[cfg_attr(feature = "cli", value(aliases = ["ul*", "ul-star", "ul"]))]
     UlStar,
     /// AL* learns an AFA, which need not be residual.
-    #[cfg_attr(feature = "cli", value(aliases = ["al*", "al-star", "al"]))]
     AlStar,
     /// AL** learns a residual AFA.
-    #[cfg_attr(feature = "cli", value(aliases = ["al**", "al-star-star", "alstar2"]))]
     AlStarStar,
 }
 
@@ -54,9 +49,22 @@ impl Algorithm {
     }
 }
 
+impl Choice for Algorithm {
+    const VALUES: &[Self] = &Self::ALL;
+
+    fn words(self) -> &'static [&'static str] {
+        match self {
+            Self::LStar => &["lstar", "l*", "l-star", "l"],
+            Self::NlStar => &["nlstar", "nl*", "nl-star", "nl"],
+            Self::UlStar => &["ulstar", "ul*", "ul-star", "ul"],
+            Self::AlStar => &["alstar", "al*", "al-star", "al"],
+            Self::AlStarStar => &["alstarstar", "al**", "al-star-star", "alstar2"],
+        }
+    }
+}
+
 /// Which suffixes of a counterexample L* makes columns. The other learners need all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Suffixes {
     /// All, as Algorithm 3 does.
     All,
@@ -67,9 +75,20 @@ pub enum Suffixes {
     Sparing,
 }
 
+impl Choice for Suffixes {
+    const VALUES: &[Self] = &[Self::All, Self::One, Self::Sparing];
+
+    fn words(self) -> &'static [&'static str] {
+        match self {
+            Self::All => &["all"],
+            Self::One => &["one"],
+            Self::Sparing => &["sparing"],
+        }
+    }
+}
+
 /// How AL* and AL** choose their states among the upper rows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Basis {
     /// Drop each row that the others generate, in the order that they were added.
     Pruned,
@@ -80,16 +99,38 @@ pub enum Basis {
     Minimum,
 }
 
+impl Choice for Basis {
+    const VALUES: &[Self] = &[Self::Pruned, Self::Cover, Self::Minimum];
+
+    fn words(self) -> &'static [&'static str] {
+        match self {
+            Self::Pruned => &["pruned"],
+            Self::Cover => &["cover"],
+            Self::Minimum => &["minimum"],
+        }
+    }
+}
+
 /// How AL** makes sure that its automaton is residual: by comparison with the larger automaton
 /// whose states are all the upper rows (Lemma 4.25).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Certify {
     /// The learner compares the two itself, each round, so every hypothesis is residual.
-    #[default]
     Locally,
     /// The oracle judges the larger one when it has passed the smaller, as Algorithm 4 has it.
+    #[default]
     Oracle,
+}
+
+impl Choice for Certify {
+    const VALUES: &[Self] = &[Self::Locally, Self::Oracle];
+
+    fn words(self) -> &'static [&'static str] {
+        match self {
+            Self::Locally => &["locally"],
+            Self::Oracle => &["oracle"],
+        }
+    }
 }
 
 /// The choices beside the [`Algorithm`].

@@ -7,7 +7,7 @@ use super::alternating::Alternating;
 use super::primes::Primes;
 use super::{Algorithm, Basis, Table};
 use crate::automata::{
-    Acceptor, Afa, Class, Dfa, Error, Formula, Heap, NfaBuilder, StateId, Symbol,
+    Acceptor, Afa, Class, Dfa, Formula, Heap, LearnerError, NfaBuilder, StateId, Symbol,
 };
 
 #[derive(Debug)]
@@ -77,7 +77,7 @@ impl Closure<Heap> for Rule {
         }
     }
 
-    fn conclude<E>(&mut self, table: &Table) -> Result<(), Error<E>> {
+    fn conclude<E>(&mut self, table: &Table) -> Result<(), LearnerError<E>> {
         match &mut self.kind {
             Kind::Equality(equality) => {
                 equality.conclude(table)?;

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Machine;
-use crate::automata::{Equivalence, Error, Limit, Membership, StateId, Symbol, Word};
+use crate::automata::{Equivalence, LearnerError, Limit, Membership, StateId, Symbol, Word};
 
 /// How many pairs of states a comparison may visit.
 const MAX_PAIRS: usize = 1 << 24;
@@ -39,7 +39,7 @@ impl Machine {
             if found.len() == most {
                 break;
             } else if pairs.len() > MAX_PAIRS {
-                return Err(Limit { what: "pairs of states", limit: MAX_PAIRS });
+                return Err(Limit::fixed("pairs of states", MAX_PAIRS));
             }
             done += 1;
         }
@@ -53,7 +53,7 @@ pub struct Exact<'a>(pub &'a Machine);
 
 impl<M: Membership + ?Sized> Equivalence<Machine, M> for Exact<'_> {
     type Instance = Word;
-    type Error = Error<M::Error>;
+    type Error = LearnerError<M::Error>;
 
     fn counterexample(
         &mut self,

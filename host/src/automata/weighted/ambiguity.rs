@@ -124,7 +124,7 @@ impl Branching {
         for (index, &state) in options.iter().enumerate() {
             self.steps += 1;
             if self.steps > MAX_STEPS {
-                return Err(Limit { what: "steps in the check of ambiguity", limit: MAX_STEPS });
+                return Err(Limit::fixed("steps in the check of ambiguity", MAX_STEPS));
             }
             let (low, high) = self.lengths[state.index()];
             let range = (shortest.max(low), longest.min(high));

@@ -20,7 +20,7 @@
 use std::convert::Infallible;
 
 use super::{Assignments, Identity, Learned, Reduction, learn_reduced};
-use crate::automata::{Error, Symbol, Word};
+use crate::automata::{LearnerError, Symbol, Word};
 use crate::bits::BitSet;
 use crate::field::Vectorized;
 use crate::oracle::{Accuracy, Concept, Pac};
@@ -50,7 +50,7 @@ impl<R: Reduction> Classifier<R> {
         is_member: impl FnMut(&R::Instance) -> bool,
         examples: impl Examples<R::Instance>,
         accuracy: Accuracy,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, LearnerError> {
         let field = Vectorized::BINARY;
         let learned = learn_reduced(field, &reduction, is_member, examples, accuracy, &|_| ())?;
         Ok(Self { learned, reduction })
@@ -71,7 +71,7 @@ pub fn k_ambiguous(
     mut is_member: impl FnMut(&[Symbol]) -> bool,
     examples: impl Examples<Word>,
     accuracy: Accuracy,
-) -> Result<Classifier<Identity>, Error> {
+) -> Result<Classifier<Identity>, LearnerError> {
     Classifier::learn(Identity(inputs), |word| is_member(word), examples, accuracy)
 }
 
@@ -82,7 +82,7 @@ pub fn two_way(
     is_member: impl FnMut(&[Symbol]) -> bool,
     examples: impl Examples<Word>,
     accuracy: Accuracy,
-) -> Result<Classifier<Identity>, Error> {
+) -> Result<Classifier<Identity>, LearnerError> {
     k_ambiguous(inputs, is_member, examples, accuracy)
 }
 
@@ -93,7 +93,7 @@ pub fn sat_k_dnf(
     is_member: impl FnMut(&BitSet) -> bool,
     examples: impl Examples<BitSet>,
     accuracy: Accuracy,
-) -> Result<Classifier<Assignments>, Error> {
+) -> Result<Classifier<Assignments>, LearnerError> {
     Classifier::learn(Assignments(variables), is_member, examples, accuracy)
 }
 
@@ -104,6 +104,6 @@ pub fn decision_tree(
     is_member: impl FnMut(&BitSet) -> bool,
     examples: impl Examples<BitSet>,
     accuracy: Accuracy,
-) -> Result<Classifier<Assignments>, Error> {
+) -> Result<Classifier<Assignments>, LearnerError> {
     sat_k_dnf(variables, is_member, examples, accuracy)
 }

@@ -112,10 +112,7 @@ impl Cell<'_> {
         while let Some(Visit { state, heading, left, mut right, reversals }) = visits.pop() {
             self.steps += 1;
             if self.steps > MAX_STEPS {
-                return Err(Limit {
-                    what: "steps in matching crossing sequences",
-                    limit: MAX_STEPS,
-                });
+                return Err(Limit::fixed("steps in matching crossing sequences", MAX_STEPS));
             }
             let Some((next, direction)) = self.automaton.next(state, symbol) else { continue };
             let reversals = reversals + u32::from(direction != heading);

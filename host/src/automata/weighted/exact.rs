@@ -7,7 +7,7 @@ use super::automaton::weight;
 use super::equivalence::Difference;
 use super::span::{Dense, Linear};
 use super::{Automaton, MAX_WORDS, Representation, Shape, witness};
-use crate::automata::{Equivalence, Error, Limit, Membership, Symbol, Word};
+use crate::automata::{Equivalence, LearnerError, Limit, Membership, Symbol, Word};
 use crate::field::Field;
 
 /// How many random words are tried first.
@@ -126,15 +126,15 @@ fn step_back(
 
 impl<H: Representation, M: Membership + ?Sized, R: Rng> Equivalence<H, M> for ExactOracle<'_, R> {
     type Instance = Word;
-    type Error = Error<M::Error>;
+    type Error = LearnerError<M::Error>;
 
     /// A hypothesis over another field or alphabet is a contradiction.
     fn counterexample(&mut self, hypothesis: &H, _: &mut M) -> Result<Option<Word>, Self::Error> {
-        check_alike(hypothesis, self.target).map_err(|_| Error::Contradiction)?;
+        check_alike(hypothesis, self.target).map_err(|_| LearnerError::Contradiction)?;
         if let Some(word) = self.by_probing(hypothesis).or_else(|| self.by_sketching(hypothesis)) {
             return Ok(Some(word));
         }
         Ok(witness(hypothesis, self.target)
-            .map_err(|_| Limit { what: "words in a basis", limit: MAX_WORDS })?)
+            .map_err(|_| Limit::fixed("words in a basis", MAX_WORDS))?)
     }
 }

@@ -38,7 +38,7 @@ pub fn language(
     max_states: usize,
 ) -> Result<(Automaton, Route), Error> {
     let bounded = |automaton: Sparse| {
-        let limit = Limit { what: "states", limit: max_states };
+        let limit = Limit::states(max_states);
         if automaton.dimension() > max_states { Err(limit.into()) } else { automaton.minimized() }
     };
     let mut too_wide = false;
@@ -46,7 +46,7 @@ pub fn language(
         Some(0 | 1) => return Ok((bounded(Sparse::paths_of(nfa, field))?, Route::Unambiguous)),
         Some(paths) => match inclusion_exclusion(nfa, paths, field).and_then(bounded) {
             Ok(automaton) => return Ok((automaton, Route::Ambiguous(paths))),
-            Err(error) => too_wide = error == Error::TooWide,
+            Err(error) => too_wide = matches!(error, Error::TooWide),
         },
         None => {}
     }

@@ -6,7 +6,7 @@ use rand::Rng;
 use super::automaton::weight;
 use super::{Automaton, ExactOracle, MAX_WIDTH, Representation, Shape, Simulator};
 use crate::automata::{
-    self, Equivalence, Error, Growing, Membership, Run, Sampling, Statistics, Symbol, Word,
+    self, Equivalence, Growing, LearnerError, Membership, Run, Sampling, Statistics, Symbol, Word,
 };
 use crate::field::{Field, Vectorized};
 use crate::oracle::{Accuracy, EquivalenceFromPac, Oracle, Pac};
@@ -47,7 +47,7 @@ pub fn learner(field: Vectorized, inputs: usize, shape: Shape) -> Learner {
 pub fn refine_with<M: Membership<Answer: Into<u32>>>(
     learner: &mut Learner,
     system: &mut M,
-    oracle: &mut impl Equivalence<Hypothesis, M, Instance = Word, Error = Error<M::Error>>,
+    oracle: &mut impl Equivalence<Hypothesis, M, Instance = Word, Error = LearnerError<M::Error>>,
     progress: OnProgress,
 ) -> Run<M::Error> {
     automata::learn_observed(learner, system, oracle, |round| {
@@ -60,11 +60,11 @@ pub fn refine_with<M: Membership<Answer: Into<u32>>>(
 pub fn learn_with<M: Membership<Answer: Into<u32>>>(
     mut learner: Learner,
     system: &mut M,
-    oracle: &mut impl Equivalence<Hypothesis, M, Instance = Word, Error = Error<M::Error>>,
+    oracle: &mut impl Equivalence<Hypothesis, M, Instance = Word, Error = LearnerError<M::Error>>,
     progress: OnProgress,
-) -> Result<Learned, Error<M::Error>> {
+) -> Result<Learned, LearnerError<M::Error>> {
     let statistics = refine_with(&mut learner, system, oracle, progress).finished()?;
-    let automaton = Automaton::copy_of(learner.hypothesis()).map_err(|_| Error::Full)?;
+    let automaton = Automaton::copy_of(learner.hypothesis()).map_err(|_| LearnerError::Full)?;
     Ok(Learned { automaton, statistics })
 }
 
@@ -74,7 +74,7 @@ pub fn learn_exactly(
     target: &Automaton,
     generator: impl Rng,
     progress: OnProgress,
-) -> Result<Learned, Error> {
+) -> Result<Learned, LearnerError> {
     let learner = learner(target.field(), target.inputs(), target.shape());
     let mut oracle = ExactOracle::new(target, generator);
     learn_with(learner, &mut Simulator::new(target), &mut oracle, progress)
@@ -91,14 +91,14 @@ pub fn learn_pac<M, P>(
     examples: P,
     accuracy: Accuracy,
     progress: OnProgress,
-) -> Result<Learned, Error<M::Error>>
+) -> Result<Learned, LearnerError<M::Error>>
 where
     M: Membership<Answer: Into<u32>>,
     P: Pac<Instance = Word, Label: Into<u32>, Error = M::Error>,
 {
     let examples = Weighed(learner.hypothesis().field(), examples);
     let mut oracle = Sampled(EquivalenceFromPac::new(examples, accuracy));
-    learn_with(learner, system, &mut oracle, progress)?.minimized().map_err(|_| Error::Full)
+    learn_with(learner, system, &mut oracle, progress)?.minimized().map_err(|_| LearnerError::Full)
 }
 
 /// Examples whose labels are scalars of the field.
@@ -122,17 +122,17 @@ struct Sampled<P>(EquivalenceFromPac<P>);
 
 impl<H: Representation, M, P: Pac<Instance = Word, Label = u32>> Equivalence<H, M> for Sampled<P> {
     type Instance = Word;
-    type Error = Error<P::Error>;
+    type Error = LearnerError<P::Error>;
 
     fn counterexample(&mut self, hypothesis: &H, _: &mut M) -> Result<Option<Word>, Self::Error> {
         let weights = |word: &Word| weight(hypothesis, word);
-        self.0.counterexample(&weights, &mut ()).map_err(Error::System)
+        self.0.counterexample(&weights, &mut ()).map_err(LearnerError::System)
     }
 }
 
 impl<R: Rng, M: Membership<Answer: Into<u32>>> Equivalence<Hypothesis, M> for Sampling<R> {
     type Instance = Word;
-    type Error = Error<M::Error>;
+    type Error = LearnerError<M::Error>;
 
     fn counterexample(
         &mut self,
@@ -140,7 +140,7 @@ impl<R: Rng, M: Membership<Answer: Into<u32>>> Equivalence<Hypothesis, M> for Sa
         system: &mut M,
     ) -> Result<Option<Word>, Self::Error> {
         self.find(|word| {
-            let answer = system.query(word).map_err(Error::System)?.into();
+            let answer = system.query(word).map_err(LearnerError::System)?.into();
             Ok(hypothesis.field().reduce(answer) != weight(hypothesis, word))
         })
     }

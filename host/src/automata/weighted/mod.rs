@@ -27,9 +27,9 @@ pub mod classes;
 mod crossing;
 mod distances;
 mod equivalence;
-mod error;
+
 mod exact;
-pub mod families;
+
 mod language;
 mod learning;
 mod reduction;
@@ -41,10 +41,10 @@ mod sparse;
 mod tree;
 mod two_way;
 
+pub use super::Error;
 pub use ambiguity::{ambiguity, inclusion_exclusion};
 pub use automaton::Automaton;
 pub use equivalence::witness;
-pub use error::Error;
 pub use exact::ExactOracle;
 pub use language::{Route, language};
 pub use learning::{

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use super::{Learned, Shape, learn_pac, learner};
 use crate::OnProgress;
-use crate::automata::{Cache, Counter, Error, Symbol, Word};
+use crate::automata::{Cache, Counter, LearnerError, Symbol, Word};
 use crate::bits::BitSet;
 use crate::field::Vectorized;
 use crate::oracle::{Accuracy, Oracle, Pac};
@@ -92,7 +92,7 @@ pub fn learn_reduced<R: Reduction>(
     examples: impl Pac<Instance = R::Instance, Label = bool, Error = Infallible>,
     accuracy: Accuracy,
     progress: OnProgress,
-) -> Result<Learned, Error> {
+) -> Result<Learned, LearnerError> {
     let system = |word: &[Symbol]| reduction.counterimage(word).is_some_and(|x| is_member(&x));
     let mut system = Cache::new(Counter::new(system), reduction.inputs());
     let learner = learner(field, reduction.inputs(), reduction.shape());

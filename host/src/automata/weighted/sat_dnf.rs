@@ -58,7 +58,7 @@ impl SatDnf {
         terms: impl IntoIterator<Item = impl IntoIterator<Item = Literal>>,
     ) -> Result<Self, Error> {
         if variables > MAX_VARIABLES {
-            return Err(Limit { what: "variables", limit: MAX_VARIABLES }.into());
+            return Err(Limit::fixed("variables", MAX_VARIABLES).into());
         }
         let mut formula = Self { variables, terms: Vec::new() };
         for literals in terms {
@@ -102,7 +102,7 @@ impl SatDnf {
             }
             steps += 1;
             if steps > MAX_STEPS {
-                return Err(Limit { what: "conjunctions of terms", limit: MAX_STEPS });
+                return Err(Limit::fixed("conjunctions of terms", MAX_STEPS));
             }
             let with_next = common.and(&self.terms[next]);
             open.push((common, count, next + 1));

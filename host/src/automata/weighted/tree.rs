@@ -31,7 +31,7 @@ impl Tree {
             match node {
                 Node::Leaf(answer) => terms.extend(answer.then_some(path)),
                 Node::Test(..) if path.len() == MAX_VARIABLES => {
-                    return Err(Limit { what: "tests on a path", limit: MAX_VARIABLES }.into());
+                    return Err(Limit::fixed("tests on a path", MAX_VARIABLES).into());
                 }
                 Node::Test(variable, children) => {
                     Error::unless_below("variable", *variable, variables)?;

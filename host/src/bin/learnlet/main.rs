@@ -1,9 +1,9 @@
 //! The `learnlet` command line.
 
+mod advice;
 mod console;
-mod experiments;
+mod observer;
 mod options;
-mod saved;
 mod verbs;
 
 use std::io;
@@ -33,14 +33,18 @@ fn main() -> ExitCode {
         Ok(Outcome::Rejected) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            console.note(format_args!("error: {error:#}"));
+            console.note(format_args!("error: {}", advice::for_error(&error)));
             ExitCode::from(2)
         }
     }
 }
 
 /// Whether the reader of standard output has gone, as `head` does. Every other pipe's failure
-/// arrives wrapped in an error of the library.
+/// arrives wrapped in another error of the library.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    let output = match error.downcast_ref() {
+        Some(learnlet::Error::Output(error)) => Some(error),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    output.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -2,23 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use learnlet::Generator;
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser, Resettable, StyledStr, TypedValueParser};
+use learnlet::density::Sample;
 use learnlet::formats::file;
-use learnlet::formats::model::ModelFile;
 use learnlet::formats::table::{self, Decimal, Separator, Table};
+use learnlet::learn::{Columns, Readings};
+use learnlet::{Choice, Error, Model};
+
+use crate::console::Console;
 
 #[derive(clap::Args)]
 pub struct Seed {
     /// Seed of the random choices; the same seed gives the same output
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-}
-
-impl Seed {
-    pub fn generator(&self) -> Generator {
-        learnlet::generator(self.seed)
-    }
 }
 
 #[derive(clap::Args)]
@@ -29,9 +27,9 @@ pub struct Save {
 }
 
 impl Save {
-    /// Makes and writes the model, if it was asked for.
-    pub fn write(&self, model: impl FnOnce() -> Result<ModelFile>) -> Result<()> {
-        self.save.as_ref().map_or(Ok(()), |path| Ok(model()?.write(path)?))
+    /// Writes the model, if it was asked for.
+    pub fn write(&self, model: &Model) -> Result<(), Error> {
+        self.save.as_ref().map_or(Ok(()), |path| model.save(path))
     }
 }
 
@@ -44,7 +42,7 @@ pub struct Plot {
 
 impl Plot {
     /// Draws and writes the picture, if it was asked for.
-    pub fn write(&self, svg: impl FnOnce() -> Result<String>) -> Result<()> {
+    pub fn write(&self, svg: impl FnOnce() -> Result<String, Error>) -> Result<(), Error> {
         self.plot.as_ref().map_or(Ok(()), |path| Ok(file::replace(path, svg()?)?))
     }
 }
@@ -71,8 +69,66 @@ pub struct TableFormat {
 
 impl TableFormat {
     pub fn open(&self, path: &Path) -> Result<Table<'static>, table::Error> {
+        Table::open(path, &self.options())
+    }
+
+    pub fn options(&self) -> table::Options {
         let Self { separator, decimal, header, no_header, skip } = *self;
         let header = (header || no_header).then_some(header);
-        Table::open(path, &table::Options { separator, decimal, header, skip: skip.unwrap_or(0) })
+        table::Options { separator, decimal, header, skip: skip.unwrap_or(0) }
     }
+}
+
+#[derive(clap::Args)]
+pub struct Numbers {
+    /// A table or a list of numbers; `-` is standard input
+    file: PathBuf,
+    /// A column to read, by name or position [default: every numeric one]
+    #[arg(long, value_name = "C")]
+    column: Vec<String>,
+    /// A column of weights; whole numbers count as repeated rows
+    #[arg(long, value_name = "C", alias = "weight")]
+    weights: Option<String>,
+    /// The width that one reading stands for; 0 means exact points [default: inferred from ties]
+    #[arg(long, value_name = "R", allow_negative_numbers = true)]
+    resolution: Option<f64>,
+    #[command(flatten)]
+    format: TableFormat,
+}
+
+impl Numbers {
+    pub fn read(&self, console: &Console) -> Result<Readings, Error> {
+        let readings =
+            Readings::read(&mut self.format.open(&self.file)?, &self.columns(), console)?;
+        Ok(readings.with_resolution(self.resolution))
+    }
+
+    /// Reads the sample in `path` that `readings` are held against.
+    pub fn read_reference(
+        &self,
+        readings: &Readings,
+        path: &Path,
+        console: &Console,
+    ) -> Result<Sample> {
+        ensure!(
+            path != "-" || self.file != *"-",
+            "only one of the two files can be standard input"
+        );
+        Ok(readings.read_reference(&mut self.format.open(path)?, &self.columns(), console)?)
+    }
+
+    fn columns(&self) -> Columns {
+        Columns { values: self.column.clone(), weights: self.weights.clone() }
+    }
+}
+
+/// A parser for the values of `T`, which lists them with these lines of help.
+pub fn choice<T: Choice + Send + Sync>(
+    help: &[&'static str],
+) -> impl TypedValueParser<Value = T> + use<T> {
+    let values = T::VALUES.iter().enumerate().map(|(index, value)| {
+        let help = help.get(index).map(|line| StyledStr::from(*line));
+        PossibleValue::new(value.word()).aliases(&value.words()[1..]).help(Resettable::from(help))
+    });
+    PossibleValuesParser::new(values).map(|word| T::parse(&word).expect("it is a possible value"))
 }

@@ -17,7 +17,6 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -30,9 +29,9 @@ pub const MAX_LINE_BYTES: usize = 64 << 20;
 pub(crate) const EMPTY_TRACE: &str = "ε";
 
 /// The lines of a file that are not blank.
-pub struct Lines {
-    input: BufReader<Box<dyn Read + Send>>,
-    path: PathBuf,
+pub(crate) struct Lines<'a> {
+    input: BufReader<Box<dyn Read + Send + 'a>>,
+    name: String,
     line: Vec<u8>,
     /// Whether the last line ended in a carriage return, which a line feed may yet follow.
     after_return: bool,
@@ -44,15 +43,15 @@ pub struct Lines {
     traces: u64,
 }
 
-impl Lines {
-    /// Opens a file, or standard input for `-`. Lines that begin with `#` are skipped, and so are
-    /// those of separators alone, unless the names of the `inputs` need them.
-    pub fn open(path: &Path, inputs: &Alphabet) -> Result<Self, file::Error> {
+impl<'a> Lines<'a> {
+    /// Lines that begin with `#` are skipped, and so are those of separators alone, unless the
+    /// names of the `inputs` need them. Messages call the text `name`.
+    pub fn new(text: Box<dyn Read + Send + 'a>, name: String, inputs: &Alphabet) -> Self {
         let is_filler = |&byte: &u8| !inputs.names().any(|name| name.as_bytes() == [byte]);
-        let input = BufReader::with_capacity(1 << 16, file::open_text(path)?);
-        Ok(Self {
+        let input = BufReader::with_capacity(1 << 16, text);
+        Self {
             input,
-            path: path.into(),
+            name,
             line: Vec::new(),
             after_return: false,
             number: 0,
@@ -60,7 +59,7 @@ impl Lines {
             filler: b" \t,;".iter().copied().filter(is_filler).collect(),
             comments: !inputs.names().any(|name| name.starts_with('#')),
             traces: 0,
-        })
+        }
     }
 
     /// The next line, with its number and without its ending.
@@ -117,7 +116,8 @@ impl Lines {
     }
 
     fn error(&self, cause: impl std::fmt::Display) -> file::Error {
-        file::Error::read(&self.path, io::Error::other(format!("line {}: {cause}", self.number)))
+        let cause = io::Error::other(format!("line {}: {cause}", self.number));
+        file::Error::Read { name: self.name.clone(), cause }
     }
 }
 

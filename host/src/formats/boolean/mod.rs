@@ -19,8 +19,9 @@
 mod cells;
 mod check;
 mod column;
-mod error;
+
 mod named;
+mod problem;
 mod sample;
 mod schema;
 mod spelling;
@@ -28,9 +29,10 @@ mod survey;
 mod text;
 mod word;
 
+use super::Error;
 pub use check::{Batches, Verdict};
-pub use error::{Error, Problem};
 pub use named::NamedRules;
+pub use problem::Problem;
 pub use sample::{LeftOut, Sample, Selection};
 pub use schema::Schema;
 pub use survey::{MAX_VALUES, Reason};

@@ -1,5 +1,7 @@
 //! Rules with the names of their columns: what a model file holds.
 
+use std::sync::Arc;
+
 use learnlet_core::model::{self, Kind};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
@@ -15,8 +17,9 @@ use crate::formats::model::ModelFile;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NamedRules {
     pub(super) schema: Schema,
-    pub(super) rules: Rules,
-    pub(super) stored: ModelFile,
+    // There may be millions of rules, and a model and its report both hold them.
+    pub(super) rules: Arc<Rules>,
+    pub(super) stored: Arc<ModelFile>,
 }
 
 impl NamedRules {
@@ -26,7 +29,8 @@ impl NamedRules {
     /// If they are over another domain.
     pub fn new(schema: Schema, rules: Rules) -> Self {
         assert_eq!(schema.domain(), rules.domain(), "the rules are over another domain");
-        Self { stored: ModelFile::new(Kind::Rules, rules.to_body(), &schema.labels), schema, rules }
+        let stored = ModelFile::new(Kind::Rules, rules.to_body(), &schema.labels).into();
+        Self { schema, rules: rules.into(), stored }
     }
 
     /// Opens a model. One without labels gets numbered columns.
@@ -37,7 +41,7 @@ impl NamedRules {
         let rules = Rules::from_model(&stored.as_model(), schema.as_ref().map(Schema::domain))?;
         let schema =
             schema.map_or_else(|| Schema::unnamed(rules.domain()), Ok).map_err(malformed)?;
-        Ok(Self { schema, rules, stored: stored.clone() })
+        Ok(Self { schema, rules: rules.into(), stored: stored.clone().into() })
     }
 
     /// The model, for saving.

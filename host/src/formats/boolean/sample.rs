@@ -109,8 +109,7 @@ impl Sample {
         }
         if columns.is_empty() {
             let reasons = left_out.iter().take(4).map(|column| format!("; {column}")).join("");
-            let advice = "; name status words with --word, and categories with --category";
-            return Err(Problem::NoColumns(reasons + advice));
+            return Err(Problem::NoColumns(reasons));
         }
         let (table_width, named) = (table.columns().len(), table.has_header());
         let schema = Schema::new(Labels { columns, table_width, named })?;

@@ -15,18 +15,21 @@ const MOST_POINTS: usize = 4000;
 
 /// The sample's histogram, with the intervals and the level: a line, or the reference times it.
 pub fn intervals(
-    name: &str,
+    levels: &Levels,
     sample: &Sample,
-    set: &LevelSet<Intervals>,
     reference: Option<&Sample>,
 ) -> Result<String, Error> {
+    let (name, set) = (&levels.columns[0], &levels.set);
     let bins = Bins::new(sample);
     let level = match reference {
         None => Layer::line([bins.first(), bins.last()].map(|x| (x, set.level))).label("level"),
         Some(reference) => Layer::line(steps(bins.heights(reference), set.level))
             .label(format!("{} × reference", brief(set.level, 3))),
     };
-    let covered = set.shape.with_cells(sample);
+    let covered = match &set.shape {
+        Set::Intervals(intervals, _) => intervals.with_cells(sample),
+        _ => Intervals::default(),
+    };
     bins.chart(format!("The level set of mass {}", brief(set.mass, 4)), name, sample)
         .with(bands(covered.ends().iter().copied()).label("level set"))
         .with(level.color(ALARM))

@@ -69,6 +69,8 @@ pub enum Style {
     Mealy,
     /// In the nodes.
     Moore,
+    /// On the edges, as weights.
+    Weighted,
 }
 
 impl Node {
@@ -86,7 +88,8 @@ impl Graph {
 
     /// Reads a DOT file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::parse(&file::read_text(path, MAX_BYTES)?).map_err(|error| error.in_file(path))
+        Self::parse(&file::read_text(path, MAX_BYTES)?)
+            .map_err(|error| error.within(file::name(path)))
     }
 
     /// Adds a node, and returns its index.
@@ -118,15 +121,34 @@ impl Graph {
         })
     }
 
+    /// As [`style`](Self::style), for a reader that hopes for one. It has its way where the diagram
+    /// allows both readings.
+    pub(crate) fn style_preferring(&self, wanted: Option<Style>) -> Style {
+        match (self.style(), wanted) {
+            // With double borders, the slashes in the labels can be parts of names.
+            (Style::Mealy | Style::Moore, Some(Style::Acceptor)) if self.accepts() => {
+                Style::Acceptor
+            }
+            // Without them, the names of the nodes can be outputs.
+            (Style::Acceptor, Some(Style::Moore)) if !self.accepts() => Style::Moore,
+            (style, _) => style,
+        }
+    }
+
+    fn accepts(&self) -> bool {
+        self.nodes.iter().any(|node| node.accepting)
+    }
+
     /// Where the diagram shows its outputs, going by the `automaton` attribute or else the labels.
     pub fn style(&self) -> Style {
         match self.attributes.get("automaton").map(String::as_str) {
             Some("mealy") => return Style::Mealy,
             Some("moore") => return Style::Moore,
+            Some("weighted") => return Style::Weighted,
             Some(_) => return Style::Acceptor,
             None => {}
         }
-        let accepts = self.nodes.iter().any(|node| node.accepting);
+        let accepts = self.accepts();
         let paired = self.edges.iter().filter(|edge| edge.label.pairs().is_some()).count();
         let shown = || self.nodes.iter().map(|node| &node.label);
         // Where most edges have an output, the others are mistakes to report, and no letters.

@@ -12,7 +12,7 @@
 //! ```
 
 mod drawing;
-mod error;
+
 mod graph;
 mod label;
 mod lexer;
@@ -23,7 +23,8 @@ mod spelling;
 mod tests;
 mod writer;
 
-pub use error::{Error, Position};
+pub use super::Error;
+pub(crate) use super::Position;
 pub use graph::{Edge, Graph, Node, Start, Style};
 pub use label::Label;
 

@@ -8,7 +8,7 @@ use plotters::prelude::*;
 
 use super::axis::{Axis, Request};
 use super::layer::Shape;
-use super::{Layer, Point, Scale, color};
+use super::{Error, Layer, Point, Scale, color};
 
 const WIDTH: u32 = 960;
 const FONT: &str = "sans-serif";
@@ -20,10 +20,11 @@ const LEGEND_ROW: i32 = 18;
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
-/// Why a picture cannot be drawn.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot draw the picture: {0}")]
-pub struct Error(#[from] DrawingAreaErrorKind<std::io::Error>);
+impl From<DrawingAreaErrorKind<std::io::Error>> for Error {
+    fn from(cause: DrawingAreaErrorKind<std::io::Error>) -> Self {
+        Self::Chart(cause.to_string())
+    }
+}
 
 /// One pair of axes, with a title, a legend and layers.
 #[derive(Clone, Debug)]

@@ -17,6 +17,7 @@ mod axis;
 mod chart;
 mod layer;
 
+pub use super::Error;
 pub use axis::Scale;
-pub use chart::{Chart, Error, stack};
+pub use chart::{Chart, stack};
 pub use layer::{ALARM, Color, GREY, Layer, Point, color};

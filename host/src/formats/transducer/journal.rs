@@ -21,19 +21,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::automata::Alphabet;
 use crate::automata::system::{self, Entry, Journal};
+use crate::formats::Error;
 
 const VERSION: u32 = 1;
 const MAX_LINE_BYTES: u64 = 16 << 20;
 /// About how much work a power cut may lose. A killed process loses none.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
-
-/// Why a journal cannot be used.
-#[derive(Debug, thiserror::Error)]
-#[error("journal {}: {cause}", path.display())]
-pub struct Error {
-    path: PathBuf,
-    cause: String,
-}
 
 impl From<Error> for system::Error {
     fn from(error: Error) -> Self {
@@ -63,7 +56,8 @@ impl JournalFile {
     /// Opens the journal of a system with these inputs, in any order, or begins one.
     /// Any other file is refused and left as it is.
     pub fn open(path: &Path, inputs: &Alphabet) -> Result<Self, Error> {
-        let named = |cause: io::Error| Error { path: path.into(), cause: cause.to_string() };
+        let named =
+            |cause: io::Error| Error::Journal { path: path.into(), cause: cause.to_string() };
         let file =
             File::options().read(true).append(true).create(true).open(path).map_err(named)?;
         if !file.metadata().map_err(named)?.is_file() {
@@ -84,7 +78,7 @@ impl JournalFile {
     }
 
     fn error(&self, cause: impl Display) -> Error {
-        Error { path: self.path.clone(), cause: cause.to_string() }
+        Error::Journal { path: self.path.clone(), cause: cause.to_string() }
     }
 
     fn begin(&mut self) -> Result<(), Error> {

@@ -11,17 +11,10 @@ use crate::automata::weighted::{Automaton, Edge, Representation, Sparse};
 use crate::field::{Field, Vectorized};
 use crate::formats::dot::{Error, Graph, Label, Node, Position, Start};
 
-const KIND: &str = "weighted";
-
-/// Whether a diagram says that it shows a multiplicity automaton.
-pub fn is_weighted(graph: &Graph) -> bool {
-    graph.attributes.get("automaton").is_some_and(|kind| kind == KIND)
-}
-
 /// The diagram of an automaton. An input without an edge gets one of weight 0, so that it is named.
 pub fn write(automaton: &Automaton, alphabet: &Alphabet) -> Graph {
     let (sparse, mut graph) = (Sparse::flattening(automaton), Graph::default());
-    graph.attributes.insert("automaton".into(), KIND.into());
+    graph.attributes.insert("automaton".into(), "weighted".into());
     graph.attributes.insert("prime".into(), automaton.field().prime().get().to_string());
     let ends = if sparse.dimension() == 0 { &[[0, 0]] } else { sparse.ends() };
     for (state, &[initial, last]) in ends.iter().enumerate() {

@@ -18,9 +18,9 @@ use trunk::Trunk;
 use super::{Machine, Transition};
 use crate::automata::system::tree::Node;
 use crate::automata::system::{self, Session};
-use crate::automata::{Error, Learner, Limit, StateId, Symbol};
+use crate::automata::{Learner, LearnerError, Limit, StateId, Symbol};
 
-type Outcome<T = ()> = Result<T, Error<system::Error>>;
+type Outcome<T = ()> = Result<T, LearnerError<system::Error>>;
 
 /// The L# learner, with adaptive distinguishing sequences. It learns a Mealy or a Moore machine,
 /// as the session has it. Each hypothesis is minimal, and agrees with all that the learner asked.
@@ -75,7 +75,7 @@ impl LSharp {
 
     fn promote(&mut self, node: Node) -> Outcome<StateId> {
         if self.basis.len() >= self.max_states {
-            return Err(Limit { what: "states", limit: self.max_states }.into());
+            return Err(Limit::states(self.max_states).into());
         }
         self.basis.push(node);
         self.doubts.push(0.0);
@@ -198,7 +198,7 @@ impl Learner<Session<'_>> for LSharp {
 
     fn start(&mut self, session: &mut Session) -> Outcome {
         if self.basis.is_empty() {
-            if let Some(first) = session.restart().map_err(Error::System)? {
+            if let Some(first) = session.restart().map_err(LearnerError::System)? {
                 self.seen.moore = true;
                 self.seen.tree.overwrite(Node::ROOT, first);
             }
@@ -213,13 +213,13 @@ impl Learner<Session<'_>> for LSharp {
 
     fn refine(&mut self, session: &mut Session, counterexample: &[Symbol]) -> Outcome {
         if let Some(&unknown) = counterexample.iter().find(|input| input.index() >= self.inputs) {
-            return Err(Error::UnknownSymbol(unknown));
+            return Err(LearnerError::UnknownSymbol(unknown));
         }
         if !self.has_hypothesis {
             self.start(session)?;
         }
         let length = self.refutation(session, None, StateId::START, counterexample)?;
-        length.ok_or(Error::NotACounterexample)?;
+        length.ok_or(LearnerError::NotACounterexample)?;
         self.conclude(session)
     }
 }

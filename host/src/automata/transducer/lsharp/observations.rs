@@ -3,7 +3,7 @@
 use super::Outcome;
 use crate::automata::system::Session;
 use crate::automata::system::tree::{Node, Tree};
-use crate::automata::{Error, Limit, Symbol, Word};
+use crate::automata::{LearnerError, Limit, Symbol, Word};
 
 /// How large the tree may grow.
 const MAX_NODES: usize = 1 << 26;
@@ -48,9 +48,9 @@ impl Observations {
 
     /// Brings the session to a node.
     pub(super) fn visit(&self, session: &mut Session, node: Node) -> Outcome {
-        session.restart().map_err(Error::System)?;
+        session.restart().map_err(LearnerError::System)?;
         let mut word = self.tree.word(node).into_iter();
-        word.try_for_each(|input| session.step(input).map(drop)).map_err(Error::System)
+        word.try_for_each(|input| session.step(input).map(drop)).map_err(LearnerError::System)
     }
 
     /// Observes `word` from `node`.
@@ -76,14 +76,14 @@ impl Observations {
         node: Node,
         input: Symbol,
     ) -> Outcome<Node> {
-        let output = session.step(input).map_err(Error::System)?;
+        let output = session.step(input).map_err(LearnerError::System)?;
         if let Some(child) = self.tree.child(node, input) {
             return (self.tree.output(child) == output)
                 .then_some(child)
-                .ok_or(Error::Contradiction);
+                .ok_or(LearnerError::Contradiction);
         }
         if self.tree.len() == MAX_NODES {
-            return Err(Limit { what: "observations", limit: MAX_NODES }.into());
+            return Err(Limit::fixed("observations", MAX_NODES).into());
         }
         let child = self.tree.add(node, input, output);
         self.newest.push(child);

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use learnlet::formats::export::{Export, Name};
+use learnlet::Model;
 use learnlet::formats::file;
+use learnlet::model::export::{Format, Name, Options};
 
 use crate::console::{Console, Source};
-use crate::saved;
+use crate::options::choice;
 
 /// Write a saved model as constant data for firmware, or an automaton as a graph
 #[derive(clap::Args)]
@@ -16,10 +17,10 @@ pub struct Args {
     /// A model that `--save` wrote
     model: PathBuf,
     /// What to write
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = choice::<Format>(FORMATS))]
     format: Format,
     /// What the definitions' names start with: NAME_model in C, NAME_MODEL in Rust
-    #[arg(long, default_value = "learnlet")]
+    #[arg(long, default_value_t)]
     name: Name,
     /// Let a detector go on as it was saved. By default it is frozen, and judges as `check` does
     #[arg(long)]
@@ -29,30 +30,15 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    /// A module for `learnlet-core`
-    Rust,
-    /// A C99 header for `learnlet.h`
-    C,
-    /// A Graphviz graph
-    Dot,
-}
+const FORMATS: &[&str] =
+    &["A module for `learnlet-core`", "A C99 header for `learnlet.h`", "A Graphviz graph"];
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let (stored, model) = saved::open(&args.model)?;
-    let export = || {
-        let export = if args.keep_learning { Export::as_saved } else { Export::new };
-        let export = export(&stored).with_context(|| file::name(&args.model))?;
-        export.cautions().iter().for_each(|caution| console.note(caution));
-        anyhow::Ok(export)
-    };
-    let source = match args.format {
-        Format::Rust => export()?.rust(&args.name).to_string(),
-        Format::C => export()?.c(&args.name).to_string(),
-        Format::Dot => model.dot()?,
-    };
-    match args.output {
+    let Args { model, format, name, keep_learning, output } = args;
+    let source = Model::open(&model)?.export(&Options { format, name, keep_learning }, console);
+    let source =
+        if format == Format::Dot { source? } else { source.with_context(|| file::name(&model))? };
+    match output {
         Some(path) => Ok(file::replace(&path, source)?),
         None => Ok(console.print(&Source { source })?),
     }

@@ -1,14 +1,12 @@
 //! The `sample` verb.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde::Serialize;
+use learnlet::Model;
 
 use crate::console::Console;
 use crate::options::Seed;
-use crate::saved::{self, Samples};
 
 /// The samples are drawn before any is printed, so their number bounds the memory.
 const MOST: u64 = 10_000_000;
@@ -28,20 +26,7 @@ pub struct Args {
     seed: Seed,
 }
 
-#[derive(Serialize)]
-struct Report {
-    header: Option<String>,
-    samples: Vec<String>,
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.header.iter().chain(&self.samples).try_for_each(|line| writeln!(f, "{line}"))
-    }
-}
-
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let (_, model) = saved::open(&args.model)?;
-    let Samples { header, lines } = model.sample(args.count, &mut args.seed.generator())?;
-    Ok(console.print(&Report { header, samples: lines })?)
+    let samples = Model::open(&args.model)?.sample(args.count as usize, args.seed.seed)?;
+    Ok(console.print(&samples)?)
 }

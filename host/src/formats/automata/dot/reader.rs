@@ -23,7 +23,7 @@ pub fn read(graph: &Graph, inputs: Option<&Alphabet>) -> Result<(Acceptor, Alpha
     }
     let (alphabet, arrows) = arrows(graph, inputs)?;
     if graph.nodes.len() * alphabet.len() > MAX_TRANSITIONS {
-        return Err(TOP.error(Limit { what: "states times inputs", limit: MAX_TRANSITIONS }));
+        return Err(TOP.error(Limit::fixed("states times inputs", MAX_TRANSITIONS)));
     }
     let point = graph.nodes.iter().find(|node| node.junction);
     let automaton = match (declared, point) {

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use regex_syntax::ast::{self, AssertionKind, Ast, ClassSetItem, Span};
 use regex_syntax::hir::{Hir, HirKind};
 
-use super::Error;
 use super::positions::contains;
+use super::{Error, error_at};
 use crate::automata::Alphabet;
 
 /// The most letters that ranges may name.
@@ -65,7 +65,7 @@ impl Letters<'_> {
         };
         if self.given.as_ref().is_some_and(|given| !given.iter().any(same)) {
             let cause = format_args!("the letter {:?} is not among the inputs", literal.c);
-            return Err(Error::at(self.pattern, &literal.span, cause));
+            return Err(error_at(self.pattern, &literal.span, cause));
         }
         self.named.insert(literal.c);
         Ok(())
@@ -82,7 +82,7 @@ impl Letters<'_> {
 
     fn unicode_class(&self, span: &Span) -> Result<(), Error> {
         let cause = "a Unicode class names too many letters: list the inputs";
-        self.given.as_ref().map(drop).ok_or_else(|| Error::at(self.pattern, span, cause))
+        self.given.as_ref().map(drop).ok_or_else(|| error_at(self.pattern, span, cause))
     }
 
     fn flags(&mut self, flags: &ast::Flags) {
@@ -104,7 +104,7 @@ impl ast::Visitor for Letters<'_> {
             Ast::Assertion(assertion) if !self.outer.contains(&assertion.span) => {
                 let cause = "whole words are matched, so the only anchors are a leading ^ and a \
                              closing $; write \\^ or \\$ for the letter";
-                return Err(Error::at(self.pattern, &assertion.span, cause));
+                return Err(error_at(self.pattern, &assertion.span, cause));
             }
             _ => {}
         }
@@ -118,7 +118,7 @@ impl ast::Visitor for Letters<'_> {
                 self.named.extend(range.start.c..=range.end.c);
                 if self.named.len() > MAX_NAMED {
                     let cause = format_args!("over {MAX_NAMED} letters are named: list the inputs");
-                    return Err(Error::at(self.pattern, &range.span, cause));
+                    return Err(error_at(self.pattern, &range.span, cause));
                 }
             }
             ClassSetItem::Perl(class) => self.ascii_class(&class.span, class.negated),

@@ -17,43 +17,17 @@ use std::fmt::Display;
 use regex_syntax::ast::{self, Span};
 use regex_syntax::hir::translate::Translator;
 
-use crate::automata::{Alphabet, Limit, Nfa};
+use crate::automata::{Alphabet, Nfa};
+use crate::formats::Error;
 
 /// The most letters that an expression may have once its repetitions are written out.
 pub const MAX_POSITIONS: usize = 100_000;
 /// The most transitions that its NFA may have, or room for.
 pub const MAX_TRANSITIONS: usize = 10_000_000;
 
-/// Why an expression gives no automaton.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
-    /// The expression is malformed, or does not suit the alphabet.
-    #[error("at character {character} of the expression: {cause}")]
-    At {
-        /// Where, counted from 1.
-        character: usize,
-        /// What is wrong there.
-        cause: String,
-    },
-    /// A given input is no letter.
-    #[error("the input {0:?} is not one character, as those of an expression are")]
-    LongInput(String),
-    /// The automaton would be too large.
-    #[error("the expression is too large: {0}")]
-    Limit(Limit),
-}
-
-impl From<Limit> for Error {
-    fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
-    }
-}
-
-impl Error {
-    fn at(pattern: &str, span: &Span, cause: impl Display) -> Self {
-        let character = pattern[..span.start.offset].chars().count() + 1;
-        Self::At { character, cause: cause.to_string() }
-    }
+fn error_at(pattern: &str, span: &Span, cause: impl Display) -> Error {
+    let character = pattern[..span.start.offset].chars().count() + 1;
+    Error::Expression { character, cause: cause.to_string() }
 }
 
 /// The NFA for the words that `pattern` matches from end to end, and their alphabet: `inputs`, or
@@ -63,10 +37,11 @@ impl Error {
 /// expression, so it is unambiguous if the expression is.
 pub fn parse(pattern: &str, inputs: Option<&Alphabet>) -> Result<(Nfa, Alphabet), Error> {
     let syntax = ast::parse::Parser::new().parse(pattern);
-    let syntax = syntax.map_err(|error| Error::at(pattern, error.span(), error.kind()))?;
+    let syntax = syntax.map_err(|error| error_at(pattern, error.span(), error.kind()))?;
     let meaning = Translator::new().translate(pattern, &syntax);
-    let meaning = meaning.map_err(|error| Error::at(pattern, error.span(), error.kind()))?;
+    let meaning = meaning.map_err(|error| error_at(pattern, error.span(), error.kind()))?;
     let letters = letters::of(pattern, &syntax, inputs)?;
-    let alphabet = Alphabet::new(letters.iter().map(char::to_string))?;
-    Ok((positions::automaton(&meaning, &letters)?, alphabet))
+    let alphabet =
+        Alphabet::new(letters.iter().map(char::to_string)).map_err(Error::LargeExpression)?;
+    Ok((positions::automaton(&meaning, &letters).map_err(Error::LargeExpression)?, alphabet))
 }

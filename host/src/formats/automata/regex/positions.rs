@@ -117,7 +117,7 @@ impl Positions<'_> {
 
     fn position(&mut self, matches: impl Fn(char) -> bool) -> Result<Part, Limit> {
         if self.reads.len() > MAX_POSITIONS {
-            return Err(Limit { what: "states", limit: MAX_POSITIONS });
+            return Err(Limit::states(MAX_POSITIONS));
         }
         self.spend(self.letters.len())?;
         let state = StateId::at(self.reads.len());
@@ -146,7 +146,7 @@ impl Positions<'_> {
 
     fn spend(&mut self, transitions: usize) -> Result<(), Limit> {
         self.transitions = self.transitions.saturating_add(transitions);
-        let limit = Limit { what: "transitions", limit: MAX_TRANSITIONS };
+        let limit = Limit::fixed("transitions", MAX_TRANSITIONS);
         if self.transitions > MAX_TRANSITIONS { Err(limit) } else { Ok(()) }
     }
 }

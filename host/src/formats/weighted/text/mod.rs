@@ -21,24 +21,14 @@ mod tokens;
 
 use learnlet_core::boolean::Literal;
 
+pub use crate::formats::Error;
+
 use self::parser::Parser;
 use self::tokens::Kind;
 use crate::automata::weighted::{MAX_VARIABLES, Node, SatDnf, Tree};
 
-/// The size of the largest text that the command line reads, in bytes.
+/// The size of the largest text that is read from a file, in bytes.
 pub const MAX_BYTES: u64 = 4 << 20;
-
-/// What is wrong with a text, and where.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}, column {column}: {cause}")]
-pub struct Error {
-    /// The line, counted from 1.
-    pub line: usize,
-    /// The character in the line, counted from 1.
-    pub column: usize,
-    /// What is wrong.
-    pub cause: String,
-}
 
 /// Parses a DNF. Returns it with the names of its variables, in order.
 pub fn formula(text: &str) -> Result<(SatDnf, Vec<String>), Error> {

@@ -85,7 +85,7 @@ impl<'a> Parser<'a> {
     /// The error for something wrong at the next token.
     pub fn error(&self, cause: impl Display) -> Error {
         let Token { line, column, .. } = self.next();
-        Error { line, column, cause: cause.to_string() }
+        crate::formats::Position { line: line as u32, column: column as u32 }.error(cause)
     }
 
     /// If all names are one stem and a number, lists them from 1, or 0 if it occurs, to the highest.

@@ -1,24 +1,22 @@
-//! The `automaton` verb: its options, and the choice of the file that learns each kind.
+//! The `automaton` verb.
 
-mod acceptor;
-mod explain;
-mod summary;
 mod system;
 pub mod tables;
-pub mod target;
-mod transducer;
-mod weighted;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
-use clap::ValueEnum;
+use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
+use learnlet::Choice;
+use learnlet::automata::Alphabet;
+use learnlet::field::Vectorized;
+use learnlet::learn::{
+    self,
+    automaton::{Kind, Learner, Options, Oracle, Source},
+};
 
 use crate::console::Console;
-use crate::options::{Plot, Save, Seed};
-use summary::{Ending, Summary, picture};
-use target::Target;
+use crate::options::{Plot, Save, Seed, choice};
 
 /// Learn an automaton from queries to a model, an expression or a running system
 #[derive(clap::Args)]
@@ -40,91 +38,112 @@ pub struct Args {
     #[arg(long, value_name = "A,B,C", value_delimiter = ',', allow_hyphen_values = true)]
     inputs: Option<Vec<String>>,
     /// What to learn [default: the target's kind; dfa for an expression; mealy for a system]
-    #[arg(long = "as", value_name = "KIND", ignore_case = true)]
+    #[arg(long = "as", value_name = "KIND", ignore_case = true, value_parser = choice::<Kind>(&[]))]
     kind: Option<Kind>,
     /// lstar, nlstar, ulstar, alstar or alstarstar (also L*, …, AL**), hankel, or lsharp, which asks least
     /// [default: by kind; lsharp for mealy, moore and a running system's dfa]
-    #[arg(long, value_name = "L")]
-    learner: Option<String>,
+    #[arg(long, value_name = "L", value_parser = word::<Learner>)]
+    learner: Option<Learner>,
     /// exact, random or pac; hads, w or wp [default: exact if there is a target]
-    #[arg(long, value_name = "O")]
-    oracle: Option<String>,
+    #[arg(long, value_name = "O", value_parser = word::<Oracle>)]
+    oracle: Option<Oracle>,
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
     save: Save,
     #[command(flatten)]
     plot: Plot,
+    /// Print each round's table and counterexample
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
-    acceptor: acceptor::Options,
+    tables: tables::Args,
     #[command(flatten)]
-    weighted: weighted::Options,
+    weighted: Weighted,
     #[command(flatten)]
-    transducer: transducer::Options,
+    conformance: Conformance,
     #[command(flatten)]
-    system: system::Options,
+    system: system::Args,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Kind {
-    Dfa,
-    Nfa,
-    Ufa,
-    Afa,
-    Weighted,
-    Mealy,
-    Moore,
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Weighted automata")]
+struct Weighted {
+    /// Learn the DNF in this file, such as `x1 & !x3 | x2`, over words of its variables' values
+    #[arg(long, value_name = "FILE", group = "source", conflicts_with = "inputs")]
+    formula: Option<PathBuf>,
+    /// Learn the decision tree in this file, such as `x1 ? (x3 ? 0 : 1) : 0`
+    #[arg(long, value_name = "FILE", group = "source", conflicts_with = "inputs")]
+    tree: Option<PathBuf>,
+    /// Take the weights from the integers modulo this prime [default: the target's, or 2]
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    prime: Option<Vectorized>,
 }
 
-impl Args {
-    /// The value of `--learner`, among those that suit the kind.
-    fn learner<T: ValueEnum>(&self) -> Result<Option<T>> {
-        self.learner.as_deref().map(|name| choice("--learner", name)).transpose()
-    }
-
-    /// Fails if an option was given that only the table learners know, and `other` does not.
-    fn refuse_table_options(&self, other: &str) -> Result<()> {
-        match self.acceptor.for_tables_alone() {
-            Some(option) => bail!("{option} is for the table learners, not for {other}"),
-            None => Ok(()),
-        }
-    }
-
-    /// The value of `--oracle`, among those that suit the kind.
-    fn oracle<T: ValueEnum>(&self) -> Result<Option<T>> {
-        self.oracle.as_deref().map(|name| choice("--oracle", name)).transpose()
-    }
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Conformance testing (--oracle hads, w or wp)")]
+struct Conformance {
+    /// Find every fault of a system with up to K more states than the model [default: 1 for hads, else 2]
+    #[arg(long, value_name = "K")]
+    extra_states: Option<u8>,
+    /// Scale the random tests that come first; 0 skips them [default: 1 for hads, else 0]
+    #[arg(long, value_name = "FACTOR", value_parser = factor)]
+    effort: Option<f64>,
 }
 
-fn choice<T: ValueEnum>(option: &str, name: &str) -> Result<T> {
-    T::from_str(name, true).map_err(|_| {
-        let values = T::value_variants().iter().filter_map(T::to_possible_value);
-        let names = values.map(|value| value.get_name().to_owned()).join(", ");
-        anyhow!("{option} {name} does not suit this kind of automaton: choose from {names}")
+fn factor(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|factor| (0.0..=1e9).contains(factor))
+        .ok_or("expected a number from 0 to 1e9")
+}
+
+/// Parses a choice whose values the help describes in its own words.
+fn word<T: Choice>(text: &str) -> Result<T, String> {
+    T::parse(text).ok_or_else(|| {
+        format!("choose from {}", T::VALUES.iter().map(|value| value.word()).join(", "))
     })
 }
 
-pub fn run(args: Args, console: &Console) -> Result<()> {
-    let target = Target::load(&args)?;
-    let by_table = acceptor::is_asked_for(&args);
-    let is_tester = |name: &String| ["hads", "w", "wp"].contains(&name.to_lowercase().as_str());
-    // A running system's queries are dear, and L# asks the fewest.
-    let by_lsharp = args.learner.as_deref().is_some_and(transducer::is_learner)
-        || !by_table && (args.system.is_given() || args.oracle.as_ref().is_some_and(is_tester));
-    match args.kind {
-        Some(Kind::Weighted) => weighted::run(&args, &target, console),
-        Some(_) if args.weighted.is_given() => {
-            bail!("--formula, --tree and --prime need --as weighted")
-        }
-        None if args.weighted.is_given()
-            || args.learner.as_deref().is_some_and(weighted::is_learner) =>
-        {
-            weighted::run(&args, &target, console)
-        }
-        None if target.is_weighted() && !by_table => weighted::run(&args, &target, console),
-        Some(Kind::Mealy | Kind::Moore) => transducer::run(&args, &target, console),
-        None if target.is_transducer() && !by_table => transducer::run(&args, &target, console),
-        None | Some(Kind::Dfa) if by_lsharp => transducer::run(&args, &target, console),
-        _ => acceptor::run(&args, &target, console),
+/// The alphabet of `--inputs`.
+pub fn alphabet(names: &[String]) -> Result<Alphabet> {
+    // `a, b` means `a,b`, but a space alone is a letter.
+    let names = names.iter().map(|name| if name == " " { name } else { name.trim() });
+    ensure!(!names.clone().contains(""), "--inputs has an empty name");
+    if let Some(name) = names.clone().duplicates().next() {
+        bail!("--inputs names {name:?} twice");
     }
+    Ok(Alphabet::new(names)?)
+}
+
+pub fn run(args: Args, console: &Console) -> Result<()> {
+    let inputs = args.inputs.as_deref().map(alphabet).transpose()?;
+    let source = match (&args.target, args.regex, &args.weighted.formula, &args.weighted.tree) {
+        (Some(path), ..) => Source::open_diagram(path)?,
+        (_, Some(pattern), ..) => Source::Expression(pattern),
+        (.., Some(path), _) => Source::open_formula(path)?,
+        (.., Some(path)) => Source::open_tree(path)?,
+        _ => Source::System(Box::new(args.system.open(inputs.clone().unwrap_or_default())?)),
+    };
+    let options = Options {
+        inputs,
+        kind: args.kind,
+        learner: args.learner,
+        oracle: args.oracle,
+        seed: args.seed.seed,
+        explain: args.explain,
+        prime: args.weighted.prime,
+        extra_states: args.conformance.extra_states.map(usize::from),
+        effort: args.conformance.effort,
+        budget: args.system.budget(),
+        initial_output: args.system.initial_output,
+        journal: args.system.journal,
+        ..args.tables.options()
+    };
+    let learned = learn::automaton(source, &options, console)?;
+    args.save.write(&learned.model)?;
+    args.plot.write(|| learned.plot(console))?;
+    Ok(console.print(&learned.report)?)
 }

@@ -111,7 +111,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let Watch { monitor, feed, output, timeline, values, .. } = watch;
     feed.finish(&table)?;
     table.note().into_iter().for_each(|note| console.note(note));
-    args.save.write(|| Ok(detector::to_model(&monitor)))?;
+    args.save.write(&learnlet::Model::Detector(monitor.clone()))?;
     args.plot.write(|| Ok(timeline.unwrap_or_default().to_svg(&monitor)?))?;
     if let (Some(path), Some(values)) = (&args.readings, values) {
         file::replace(path, as_readings(&values, &monitor))?;

@@ -1,0 +1,168 @@
+//! The input of `levels`, `modes` and `density`: columns of numbers, with weights.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Unsuitable;
+use crate::density::{Points, Resolution, Sample};
+use crate::error::Within;
+use crate::formats::density::brief;
+use crate::formats::table::{Numbers, Table};
+use crate::{Error, Observer};
+
+/// Which columns of a table to read, by name or position.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Columns {
+    /// The columns of values. If there are none, every numeric column is read.
+    pub values: Vec<String>,
+    /// A column of weights. Whole numbers count as repeated rows.
+    pub weights: Option<String>,
+}
+
+/// Columns of numbers, all of one length.
+#[derive(Clone, Debug)]
+pub struct Readings {
+    pub(super) names: Vec<String>,
+    /// Whether the names came from a header.
+    pub(super) named: bool,
+    /// What messages call them.
+    origin: String,
+    columns: Vec<Vec<f64>>,
+    weights: Option<Vec<f64>>,
+    resolution: Option<f64>,
+    skipped: u64,
+}
+
+/// What a report says of its [`Readings`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The rows that were used.
+    pub rows: usize,
+    /// The rows that were left out for a missing or infinite value.
+    pub skipped: u64,
+    /// The width that a reading stands for; `None` if it varies.
+    pub resolution: Option<f64>,
+}
+
+impl Readings {
+    /// Columns that are already in memory, each with its name.
+    pub fn new(
+        columns: impl IntoIterator<Item = (impl Into<String>, Vec<f64>)>,
+    ) -> Result<Self, Error> {
+        let (names, columns) = columns.into_iter().map(|(name, all)| (name.into(), all)).unzip();
+        let (origin, weights, resolution) = ("the sample".into(), None, None);
+        Self { names, named: true, origin, columns, weights, resolution, skipped: 0 }.checked()
+    }
+
+    /// Gives each row a weight. Whole numbers count as repeated rows.
+    pub fn with_weights(self, weights: Vec<f64>) -> Result<Self, Error> {
+        Self { weights: Some(weights), ..self }.checked()
+    }
+
+    /// Sets the width that one reading stands for. 0 means exact points, and `None` infers it from ties.
+    pub fn with_resolution(self, resolution: Option<f64>) -> Self {
+        Self { resolution, ..self }
+    }
+
+    fn checked(self) -> Result<Self, Error> {
+        let rows = self.columns.first().ok_or(Unsuitable::Lengths)?.len();
+        let is_even = self.columns.iter().chain(&self.weights).all(|column| column.len() == rows);
+        if is_even { Ok(self) } else { Err(Unsuitable::Lengths.into()) }
+    }
+
+    /// Reads the rest of a table. A row with a missing or infinite value is left out, and noted.
+    pub fn read(
+        table: &mut Table,
+        wanted: &Columns,
+        observer: &dyn Observer,
+    ) -> Result<Self, Error> {
+        let mut names = wanted.values.clone();
+        if let Some(weights) = &wanted.weights {
+            let (place, mut places) = (table.find(weights)?, table.select(&names)?);
+            places.retain(|&other| other != place);
+            if places.is_empty() {
+                return Err(Unsuitable::OnlyWeights(table.name().into()).into());
+            }
+            names = places.iter().map(|&place| table.columns()[place].name.clone()).collect();
+            names.push(weights.clone());
+        }
+        let Numbers { mut names, mut columns, skipped } = table.numbers(&names)?;
+        let weights = wanted.weights.as_ref().and_then(|_| names.pop().and(columns.pop()));
+
+        let (origin, named) = (table.name().to_owned(), table.has_header());
+        table.note().into_iter().for_each(|note| observer.note(note.into()));
+        if skipped > 0 {
+            let note =
+                format!("{origin}: rows left out for a missing or infinite value: {skipped}");
+            observer.note(note.into());
+        }
+        Ok(Self { names, named, origin, columns, weights, resolution: None, skipped })
+    }
+
+    /// Reads a sample to hold these readings against: the same column of another table, or else its
+    /// only one. `wanted` is what these were read with; its weights are used if the table has them.
+    pub fn read_reference(
+        &self,
+        table: &mut Table,
+        wanted: &Columns,
+        observer: &dyn Observer,
+    ) -> Result<Sample, Error> {
+        let place = wanted.weights.as_ref().and_then(|name| table.find(name).ok());
+        let numeric = table.select(&[""; 0]).unwrap_or_default();
+        let values = match numeric.iter().filter(|&&other| Some(other) != place).count() {
+            1 => Vec::new(),
+            _ if self.named => self.names.clone(),
+            _ => wanted.values.clone(),
+        };
+        let wanted = Columns { values, weights: place.and(wanted.weights.clone()) };
+        Ok(Self::read(table, &wanted, observer)?.with_resolution(self.resolution).sample()?.0)
+    }
+
+    /// The only column. Its values are given up, so that a large sample is held only once.
+    pub(super) fn sample(&mut self) -> Result<(Sample, Summary), Error> {
+        let [values] = self.columns.as_mut_slice() else {
+            let (name, columns) = (self.origin.clone(), self.names.clone());
+            return Err(Unsuitable::SeveralColumns { name, columns }.into());
+        };
+        let values = std::mem::take(values);
+        let resolution = self.resolution.map_or(Resolution::Inferred, Resolution::Width);
+        let sample = match self.weights.take() {
+            Some(weights) => Sample::weighted(&values, &weights, resolution),
+            None => Sample::new(&values, resolution),
+        };
+        let sample = sample.within(&self.origin)?;
+        let summary =
+            Summary { rows: values.len(), skipped: self.skipped, resolution: sample.resolution() };
+        Ok((sample, summary))
+    }
+
+    /// All the columns.
+    pub(super) fn points(&self) -> Result<(Points, Summary), Error> {
+        if self.resolution.is_some_and(|width| width != 0.0) {
+            return Err(Unsuitable::Resolution.into());
+        }
+        let rows = self.columns[0].len();
+        let coordinates =
+            (0..rows).flat_map(|row| self.columns.iter().map(move |column| column[row]));
+        let points = Points::new(coordinates.collect(), self.columns.len());
+        let points = match &self.weights {
+            Some(weights) => points.and_then(|points| points.weighted(weights)),
+            None => points,
+        };
+        let summary = Summary { rows, skipped: self.skipped, resolution: Some(0.0) };
+        Ok((points.within(&self.origin)?, summary))
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "from {} {}", self.rows, if self.rows == 1 { "row" } else { "rows" })?;
+        match self.resolution {
+            Some(0.0) => writeln!(f),
+            Some(width) => writeln!(f, " at resolution {}", brief(width, 6)),
+            None => writeln!(f, ", unevenly rounded"),
+        }
+    }
+}

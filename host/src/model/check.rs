@@ -1,0 +1,191 @@
+//! Judging rows or traces, in one form for every kind of model.
+
+use std::fmt::{self, Display, Write};
+use std::io::{self, Read};
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::{Model, kinds};
+use crate::automata::Alphabet;
+use crate::formats::automata::traces::Lines;
+use crate::formats::file;
+use crate::formats::table::{self, Table};
+use crate::{Error, Note, Observer};
+
+/// What a model checks: a table, or for an automaton one trace a line.
+pub struct Input<'a> {
+    origin: Origin<'a>,
+    format: table::Options,
+}
+
+enum Origin<'a> {
+    File(&'a Path),
+    Text(String, Box<dyn Read + Send + 'a>),
+}
+
+impl<'a> Input<'a> {
+    /// A file, or standard input for `-`.
+    pub fn file(path: &'a (impl AsRef<Path> + ?Sized)) -> Self {
+        Self { origin: Origin::File(path.as_ref()), format: table::Options::default() }
+    }
+
+    /// Text in UTF-8, which messages call `name`.
+    pub fn text(name: impl Into<String>, text: impl Read + Send + 'a) -> Self {
+        Self {
+            origin: Origin::Text(name.into(), Box::new(text)),
+            format: table::Options::default(),
+        }
+    }
+
+    /// Says how to read a table, in place of what would be inferred.
+    pub fn with_format(self, format: table::Options) -> Self {
+        Self { format, ..self }
+    }
+
+    fn table(self) -> Result<Table<'a>, table::Error> {
+        match self.origin {
+            Origin::File(path) => Table::open(path, &self.format),
+            Origin::Text(name, text) => Table::new(text, name, &self.format),
+        }
+    }
+
+    fn traces(self, inputs: &Alphabet) -> Result<Lines<'a>, Error> {
+        Ok(match self.origin {
+            Origin::File(path) => Lines::new(file::open_text(path)?, file::name(path), inputs),
+            Origin::Text(name, text) => Lines::new(text, name, inputs),
+        })
+    }
+}
+
+/// A row or a trace that a model rejects.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Rejection {
+    /// Its place among the rows or traces, counted from 1.
+    pub row: u64,
+    /// Its line in the input.
+    pub line: u64,
+    /// What is wrong with it.
+    pub reason: String,
+}
+
+impl Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.reason)
+    }
+}
+
+/// Takes each rejection as it is found, so that an input can be endless. A `Vec` collects them.
+pub trait Rejections {
+    /// Takes the next one. An error ends the check.
+    fn push(&mut self, rejection: &Rejection) -> io::Result<()>;
+
+    /// Is called before a wait for more input, to pass on what is held back.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Rejections for Vec<Rejection> {
+    fn push(&mut self, rejection: &Rejection) -> io::Result<()> {
+        Vec::push(self, rejection.clone());
+        Ok(())
+    }
+}
+
+/// The totals of a check.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The rows or traces that were judged.
+    pub rows: u64,
+    /// Those of them that were rejected.
+    pub rejected: u64,
+}
+
+impl Display for Checked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{} of {} rejected", self.rejected, self.rows)
+    }
+}
+
+impl Model {
+    /// Judges each row or trace of `input`. A detector learns nothing from them.
+    pub fn check(
+        &self,
+        input: Input,
+        rejections: &mut dyn Rejections,
+        observer: &dyn Observer,
+    ) -> Result<Checked, Error> {
+        let (totals, latest) = Default::default();
+        let tally = &mut Tally { totals, latest, rejections, observer };
+        match self {
+            Self::Detector(monitor) => kinds::detector::check(monitor, input.table()?, tally),
+            Self::Levels(levels) => kinds::levels::check(levels, input.table()?, tally),
+            Self::Rules(rules) => kinds::rules::check(rules, input.table()?, tally),
+            Self::Acceptor(automaton, inputs) => {
+                kinds::acceptor::check(automaton, inputs, input.traces(inputs)?, tally)
+            }
+            Self::Weighted(automaton, inputs) => {
+                kinds::weighted::check(automaton, inputs, input.traces(inputs)?, tally)
+            }
+            Self::Transducer(machine) => {
+                kinds::transducer::check(machine, input.traces(&machine.inputs)?, tally)
+            }
+        }?;
+        Ok(tally.totals)
+    }
+}
+
+/// Counts verdicts, and passes on the rejections.
+pub(super) struct Tally<'a> {
+    totals: Checked,
+    /// Kept so that its text is allocated only once.
+    latest: Rejection,
+    rejections: &'a mut dyn Rejections,
+    observer: &'a dyn Observer,
+}
+
+impl Tally<'_> {
+    pub(super) fn accept(&mut self) {
+        self.totals.rows += 1;
+    }
+
+    pub(super) fn reject(&mut self, line: u64, reason: impl Display) -> Result<(), Error> {
+        self.totals.rows += 1;
+        self.totals.rejected += 1;
+        (self.latest.row, self.latest.line) = (self.totals.rows, line);
+        self.latest.reason.clear();
+        write!(self.latest.reason, "{reason}").expect("a string takes any text");
+        self.rejections.push(&self.latest).map_err(Error::Output)
+    }
+
+    /// To be called before a wait for more input.
+    pub(super) fn flush(&mut self) -> Result<(), Error> {
+        self.rejections.flush().map_err(Error::Output)
+    }
+
+    pub(super) fn note(&self, note: impl Into<Note>) {
+        self.observer.note(note.into());
+    }
+
+    /// Rejects each trace in which `fault` finds something wrong.
+    pub(super) fn judge_traces<Reason: Display>(
+        &mut self,
+        mut lines: Lines,
+        mut fault: impl FnMut(&str) -> Option<Reason>,
+    ) -> Result<(), Error> {
+        while let Some((number, line)) = lines.next_line()? {
+            match fault(line) {
+                Some(reason) => self.reject(number, reason)?,
+                None => self.accept(),
+            }
+            if lines.may_wait() {
+                self.flush()?;
+            }
+        }
+        lines.note().into_iter().for_each(|note| self.note(note));
+        Ok(())
+    }
+}

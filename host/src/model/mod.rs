@@ -1,0 +1,214 @@
+//! A model of any kind, and all that can be done with one.
+//!
+//! ```
+//! use learnlet::Model;
+//! use learnlet::formats::dot::Graph;
+//! use learnlet::model::{diff, export};
+//!
+//! let diagram = r#"digraph { __start -> off; off -> on [label="press/click"]; on -> off [label="press/clack"] }"#;
+//! let switch = Model::from_diagram(&Graph::parse(diagram)?)?;
+//! assert!(switch.describe()?.text.starts_with("Mealy machine"));
+//! assert!(switch.sample(1, 0)?.lines[0].starts_with("press/click"));
+//!
+//! let copy = Model::from_bytes(&switch.to_bytes()?)?;
+//! assert!(switch.diff(&copy, &diff::Options::default())?.equivalent);
+//! assert!(copy.export(&export::Options::new(export::Format::C), &())?.contains("learnlet_model["));
+//! # Ok::<(), learnlet::Error>(())
+//! ```
+
+mod check;
+pub mod diff;
+pub mod export;
+mod kinds;
+mod report;
+
+use std::io::Read;
+use std::path::Path;
+
+pub use check::{Checked, Input, Rejection, Rejections};
+pub use learnlet_core::model::Kind;
+pub use report::{Description, Samples};
+
+use crate::Error;
+use crate::automata::transducer::Transducer;
+use crate::automata::{Acceptor, Alphabet, weighted};
+use crate::detector::Monitor;
+use crate::error::Within;
+use crate::formats::boolean::NamedRules;
+use crate::formats::density::Levels;
+use crate::formats::dot::{self, Graph, Style};
+use crate::formats::model::ModelFile;
+use crate::formats::{self, file};
+
+/// What a learner has found, with the names and units that make it readable.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Model {
+    /// A streaming detector for each of some columns.
+    Detector(Monitor),
+    /// The region in which a sample is dense.
+    Levels(Levels),
+    /// Clauses or a DNF over the columns of a table.
+    Rules(NamedRules),
+    /// A DFA, NFA, UFA or AFA, and its inputs.
+    Acceptor(Acceptor, Alphabet),
+    /// A weighted automaton, and its inputs.
+    Weighted(weighted::Automaton, Alphabet),
+    /// A Mealy or Moore machine.
+    Transducer(Transducer),
+}
+
+impl Model {
+    /// Reads a model file or a dump of a device's flash. `-` is standard input.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::from_stored(&ModelFile::read(path.as_ref())?).within(file::name(path.as_ref()))
+    }
+
+    /// Reads an automaton from a model file or from DOT. `-` is standard input.
+    pub fn open_automaton(path: impl AsRef<Path>) -> Result<Self, Error> {
+        // It may come through a pipe, so it is read only once.
+        let (path, mut bytes) = (path.as_ref(), Vec::new());
+        let read = file::open_text(path)?.take(dot::MAX_BYTES + 1).read_to_end(&mut bytes);
+        if read.map_err(|cause| file::Error::read(path, cause))? as u64 > dot::MAX_BYTES {
+            return Err(
+                file::Error::TooLarge { name: file::name(path), limit: dot::MAX_BYTES }.into()
+            );
+        }
+        Self::automaton_in(&bytes).within(file::name(path))
+    }
+
+    fn automaton_in(bytes: &[u8]) -> Result<Self, Error> {
+        let stored = match ModelFile::from_bytes(bytes) {
+            Err(learnlet_core::model::Error::NotAModel) => {
+                let text = str::from_utf8(bytes).map_err(Error::NotText)?;
+                return Self::from_diagram(&Graph::parse(text)?);
+            }
+            stored => stored?,
+        };
+        match stored.kind {
+            Kind::Acceptor | Kind::Weighted | Kind::Transducer => Self::from_stored(&stored),
+            kind => Err(Error::NotAnAutomaton(kind)),
+        }
+    }
+
+    /// The automaton in a state diagram, of the kind that [`Graph::style`] finds.
+    pub fn from_diagram(graph: &Graph) -> Result<Self, Error> {
+        Ok(match graph.style() {
+            Style::Acceptor => {
+                let (automaton, inputs) = formats::automata::dot::read(graph, None)?;
+                Self::Acceptor(automaton, inputs)
+            }
+            Style::Weighted => {
+                let (sparse, inputs) = formats::weighted::dot::read(graph)?;
+                Self::Weighted(sparse.minimized()?, inputs)
+            }
+            Style::Mealy | Style::Moore => {
+                Self::Transducer(formats::transducer::dot::read(graph, None)?)
+            }
+        })
+    }
+
+    /// Parses the content of a model file, or a dump of a device's flash.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Self::from_stored(&ModelFile::from_bytes(bytes)?)
+    }
+
+    /// Hands the body, the labels and the format's version to the reader for their kind.
+    fn from_stored(stored: &ModelFile) -> Result<Self, Error> {
+        Ok(match stored.kind {
+            Kind::Detector => Self::Detector(formats::detector::from_model(stored)?),
+            Kind::Levels => Self::Levels(Levels::from_model(stored)?),
+            Kind::Rules => Self::Rules(NamedRules::from_model(stored)?),
+            Kind::Acceptor => {
+                let (automaton, inputs) = formats::automata::stored::read(stored)?;
+                Self::Acceptor(automaton, inputs)
+            }
+            Kind::Weighted => {
+                let (automaton, inputs) = formats::weighted::stored::read(stored)?;
+                Self::Weighted(automaton, inputs)
+            }
+            Kind::Transducer => Self::Transducer(formats::transducer::stored::read(stored)?),
+        })
+    }
+
+    /// Replaces the file at `path` with this model, atomically.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(self.to_stored()?.write(path.as_ref())?)
+    }
+
+    /// What [`save`](Self::save) writes.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        Ok(bytemuck::cast_slice(&self.to_stored()?.to_words()?).to_vec())
+    }
+
+    fn to_stored(&self) -> Result<ModelFile, Error> {
+        Ok(match self {
+            Self::Detector(monitor) => formats::detector::to_model(monitor),
+            Self::Levels(levels) => levels.to_model(),
+            Self::Rules(rules) => rules.model().clone(),
+            Self::Acceptor(automaton, inputs) => {
+                formats::automata::stored::write(automaton, inputs)
+            }
+            Self::Weighted(automaton, inputs) => {
+                formats::weighted::stored::write(automaton, inputs)
+            }
+            Self::Transducer(transducer) => formats::transducer::stored::write(transducer)?,
+        })
+    }
+
+    /// Which kind it is.
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Detector(_) => Kind::Detector,
+            Self::Levels(_) => Kind::Levels,
+            Self::Rules(_) => Kind::Rules,
+            Self::Acceptor(..) => Kind::Acceptor,
+            Self::Weighted(..) => Kind::Weighted,
+            Self::Transducer(_) => Kind::Transducer,
+        }
+    }
+
+    /// The model for people and for programs, and what it needs on a device.
+    pub fn describe(&self) -> Result<Description, Error> {
+        let description = match self {
+            Self::Detector(monitor) => kinds::detector::describe(monitor),
+            Self::Levels(levels) => kinds::levels::describe(levels),
+            Self::Rules(rules) => kinds::rules::describe(rules),
+            Self::Acceptor(automaton, inputs) => kinds::acceptor::describe(automaton, inputs),
+            Self::Weighted(automaton, inputs) => kinds::weighted::describe(automaton, inputs),
+            Self::Transducer(transducer) => kinds::transducer::describe(transducer),
+        };
+        Ok(Description { footprint: self.footprint()?, ..description })
+    }
+
+    /// Draws `count` rows or traces that the model accepts. A detector has none.
+    pub fn sample(&self, count: usize, seed: u64) -> Result<Samples, Error> {
+        let generator = &mut crate::generator(seed);
+        match self {
+            Self::Detector(_) => Err(Error::NoSamples),
+            Self::Levels(levels) => kinds::levels::sample(levels, count, generator),
+            Self::Rules(rules) => kinds::rules::sample(rules, count, generator),
+            Self::Acceptor(automaton, inputs) => {
+                kinds::acceptor::sample(automaton, inputs, count, generator)
+            }
+            Self::Weighted(automaton, inputs) => {
+                kinds::weighted::sample(automaton, inputs, count, generator)
+            }
+            Self::Transducer(machine) => Ok(kinds::transducer::sample(machine, count, generator)),
+        }
+    }
+
+    /// An automaton's state diagram, which prints as DOT and draws itself as SVG.
+    pub fn diagram(&self) -> Result<Graph, Error> {
+        match self {
+            Self::Acceptor(automaton, inputs) => {
+                Ok(formats::automata::dot::write(automaton, inputs))
+            }
+            Self::Weighted(automaton, inputs) => {
+                Ok(formats::weighted::dot::write(automaton, inputs))
+            }
+            Self::Transducer(transducer) => Ok(formats::transducer::dot::write(transducer)),
+            _ => Err(Error::NoDiagram),
+        }
+    }
+}
