@@ -41,8 +41,8 @@ pub enum Error {
     #[error("the run ended before there was a first model")]
     NoModelYet,
     /// Bytes that should hold an automaton are neither a model nor text.
-    #[error("neither a model nor DOT in UTF-8")]
-    NotText(#[source] std::str::Utf8Error),
+    #[error("neither a model nor DOT in UTF-8: {0}")]
+    NotText(std::str::Utf8Error),
     /// A table's columns cannot be matched with a level set's by their order.
     #[error("{name} has {found} numeric columns, but the model has {wanted}")]
     Columns {
