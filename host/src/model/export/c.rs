@@ -44,6 +44,17 @@ impl Export {
         })
     }
 
+    /// Each channel's offset in two parts, and its scale, if an `f32` has the range for them. One
+    /// part alone would lose the digits that matter where the offset is large beside the signal.
+    pub(super) fn units_in_f32(&self) -> Option<Vec<[f32; 3]>> {
+        let narrowed = self.units.iter().map(|units| {
+            let (offset, scale) = (units.offset as f32, units.scale as f32);
+            let rest = (units.offset - f64::from(offset)) as f32;
+            (offset.is_finite() && scale.is_normal()).then_some([offset, rest, scale])
+        });
+        narrowed.collect()
+    }
+
     fn c_conversion(&self, f: &mut fmt::Formatter<'_>, name: &Name) -> fmt::Result {
         let offsets = self.units.iter().map(|units| units.offset).format(", ");
         let scales = self.units.iter().map(|units| units.scale).format(", ");
@@ -58,6 +69,22 @@ static inline int32_t {name}_reading(unsigned channel, double value) {{
     if (counts >= INT32_MAX) return INT32_MAX;
     if (!(counts > INT32_MIN)) return INT32_MIN;
     return (int32_t)(counts < 0 ? counts - 0.5 : counts + 0.5);
+}}"
+        )?;
+        let Some(units) = self.units_in_f32() else { return Ok(()) };
+        let rows = units.iter().format_with(", ", |[high, low, scale], row| {
+            row(&format_args!("{{{high:?}f, {low:?}f, {scale:?}f}}"))
+        });
+        writeln!(
+            f,
+            "
+// The same with no double. Up to two million counts, it is within one count of the host's.
+static inline int32_t {name}_readingf(unsigned channel, float value) {{
+    static const struct {{ float offset, offset_rest, scale; }} units[] = {{{rows}}};
+    float counts = (value - units[channel].offset - units[channel].offset_rest) * units[channel].scale;
+    if (counts >= 2147483648.0f) return INT32_MAX;
+    if (!(counts > -2147483648.0f)) return INT32_MIN;
+    return (int32_t)(counts < 0 ? counts - 0.5f : counts + 0.5f);
 }}"
         )
     }

@@ -45,9 +45,22 @@ impl Export {
             f,
             "
 /// The reading for a value in the log's units, exactly as the host makes it. Skip a NaN instead.
+#[allow(dead_code)]
 pub const fn {name}_reading(channel: usize, value: f64) -> i32 {{
     let (offset, scale) = {units:?}[channel];
     let counts = (value - offset) * scale;
+    (if counts < 0.0 {{ counts - 0.5 }} else {{ counts + 0.5 }}) as i32
+}}"
+        )?;
+        let Some(units) = self.units_in_f32() else { return Ok(()) };
+        writeln!(
+            f,
+            "
+/// The same with no `f64`. Up to two million counts, it is within one count of the host's.
+#[allow(dead_code)]
+pub const fn {name}_reading_f32(channel: usize, value: f32) -> i32 {{
+    let [offset, offset_rest, scale]: [f32; 3] = {units:?}[channel];
+    let counts = (value - offset - offset_rest) * scale;
     (if counts < 0.0 {{ counts - 0.5 }} else {{ counts + 0.5 }}) as i32
 }}"
         )
