@@ -3,6 +3,9 @@
 //! A target may refuse its input, but must not panic, overflow, hang or run out of memory.
 //! The ordinary tests run these too, on seeded mutations.
 
+#[path = "device.rs"]
+mod device;
+
 use std::hint::black_box;
 use std::io::Read;
 
@@ -24,8 +27,11 @@ use learnlet_core::model::{self, Kind, Model};
 /// Returns `None` for an input that was refused.
 pub type Target = fn(&[u8]) -> Option<()>;
 
-pub const ALL: [(&str, Target); 7] = [
+pub const ALL: [(&str, Target); 10] = [
     ("model", model),
+    ("readings", device::readings),
+    ("decoder", device::decoder),
+    ("store", device::store),
     ("table", table),
     ("dot", dot),
     ("regex", regex),

@@ -25,8 +25,8 @@ fn mutate(bytes: &mut Vec<u8>, generator: &mut learnlet::Generator) {
 
 #[test]
 fn no_mutation_of_a_sample_panics() {
-    let folders =
-        ["examples", "tests/fixtures/v1"].map(|name| fs::read_dir(root().join(name)).unwrap());
+    let folders = ["examples", "tests/fixtures/v1", "tests/fixtures/v1/flash", "tests/fixtures/v2"]
+        .map(|name| fs::read_dir(root().join(name)).unwrap());
     let mut paths: Vec<_> =
         folders.into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
     paths.sort();

@@ -99,7 +99,7 @@ impl<F: NorFlash> Ring<F> {
     pub async fn write(
         &mut self,
         mut span: Range<u32>,
-        words: &mut (dyn Iterator<Item = u32> + Send),
+        words: impl Iterator<Item = u32>,
     ) -> Result<(), F::Error> {
         let mut bytes = words.flat_map(u32::to_le_bytes);
         let chunk = LONGEST_WRITE as u32 - LONGEST_WRITE as u32 % self.geometry.unit;

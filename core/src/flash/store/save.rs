@@ -37,7 +37,8 @@ impl<F: NorFlash> Ring<F> {
         let mut failure = None;
         while room.holds(self, stamp.words).await? {
             stamp.generation = stamp.generation.checked_add(1).ok_or(Error::Full)?;
-            match self.write_copy(stamp, &mut model(), &mut room).await {
+            let mut words = model();
+            match self.write_copy(stamp, &mut || words.next(), &mut room).await {
                 Ok(()) => return Ok(()),
                 Err(error) => failure = failure.or(Some(error)),
             }
@@ -66,7 +67,7 @@ impl<F: NorFlash> Ring<F> {
     async fn write_copy(
         &mut self,
         stamp: Stamp,
-        model: &mut (dyn Iterator<Item = u32> + Send),
+        model: &mut (dyn FnMut() -> Option<u32> + Send),
         room: &mut Room,
     ) -> Result<(), Error<F::Error>> {
         let mut free = room.tail.take().map_or(0..0, |tail| tail..self.page_end(tail));
@@ -83,8 +84,8 @@ impl<F: NorFlash> Ring<F> {
                 self.erase(page).await.map_err(Error::Flash)?;
                 free = page..self.page_end(page);
             }
-            let mut words = record.header().into_iter().chain(model.take(count as usize));
-            self.write(free.start..free.start + bytes, &mut words).await.map_err(Error::Flash)?;
+            let words = record.header().into_iter().chain((0..count).map_while(|_| model()));
+            self.write(free.start..free.start + bytes, words).await.map_err(Error::Flash)?;
             if is_seal {
                 break;
             }

@@ -44,6 +44,17 @@ fn the_first_releases_records_open_on_any_geometry_and_last_until_a_save_is_whol
     cut_everywhere(&fixture::<32, 512>("v1/flash/page512-word32.flash"), &model(20, 900));
 }
 
+/// Six saves of 1,340 words in the five pages that release 0.1.0 advised. The last lies in four.
+#[test]
+fn records_that_leave_no_room_are_kept_until_the_range_grows() {
+    let mut flash: Mock<1, 4096> = fixture("v1/flash/scattered.flash");
+    assert_eq!((flash.save(&model(6, 1340)), flash.steps), (Err(Error::Full), 0));
+    assert_eq!(flash.load(), Ok(Some(model(5, 1340))));
+    let mut grown = Mock::<1, 4096>::new([flash.bytes, vec![0xFF; 4096]].concat());
+    grown.save(&model(6, 1340)).unwrap();
+    assert_eq!(grown.load(), Ok(Some(model(6, 1340))));
+}
+
 /// `model(save, 300)` for each save from 0 to 4, in five pages.
 #[test]
 fn records_of_version_2_open() {
