@@ -4,18 +4,20 @@
 //! emlearn, that runs too.
 
 mod emlearn;
+mod shapes;
+mod store;
 mod suite;
 
 use std::{env, fs};
 
 use anyhow::Result;
 use learnlet::formats::plot::{self, Chart, Layer, Scale};
-use learnlet_core::detector::{BorrowedDetector, Config, DEFAULT_BINS, MAX_VIEWS, MIN_BINS, Shape};
+use learnlet_core::detector::{BorrowedDetector, Config};
 use learnlet_tests::firmware::{Board, Firmware, value};
 use learnlet_tests::link::{Image, probes};
 use learnlet_tests::root;
 
-const BUDGETS: [usize; 8] = [128, 256, 512, 1024, 2048, 4096, 8192, 16384];
+use crate::shapes::{BUDGETS, shape_for};
 
 /// What a learner costs on one board.
 #[derive(Clone, Copy, Default)]
@@ -58,6 +60,7 @@ fn main() -> Result<()> {
         ),
     ];
     studies.iter().for_each(Study::print);
+    store::print();
     Ok(fs::write(
         root().join("target/memory.svg"),
         plot::stack(&studies.each_ref().map(Study::chart))?,
@@ -90,15 +93,6 @@ fn measure(program: &str, argument: &str, name: impl Fn(usize) -> (String, Strin
         }
     };
     runs[0].0.lines().enumerate().map(row).collect()
-}
-
-/// The most views that leave the sketch twelve bins, with as many bins as then fit, up to 16.
-fn shape_for(budget: usize) -> Option<Shape> {
-    let widest = |views| {
-        let shapes = (MIN_BINS..=DEFAULT_BINS).filter_map(|bins| Shape::new(views, bins));
-        shapes.take_while(|shape| 4 * shape.words() <= budget).last()
-    };
-    (1..=MAX_VIEWS).rev().filter_map(widest).find(|shape| shape.bins() >= 12 || shape.views() == 1)
 }
 
 fn detectors() -> Result<Vec<Row>> {

@@ -65,6 +65,20 @@ fn the_detector_keeps_to_its_flash_and_uses_no_floats() {
 }
 
 #[test]
+#[ignore = "needs QEMU"]
+fn the_store_keeps_to_its_instructions_stack_and_flash() {
+    let mut budgets = Budgets::default();
+    let log = Firmware::build("store_costs", Board::M0).run(&[]);
+    let default = log.lines().find(|line| line.starts_with("preset=default")).unwrap();
+    for (key, budget) in [("save", 700_000), ("load", 930_000), ("stack", 2100)] {
+        budgets.check(format_args!("M0 store, {key}"), value(default, key), budget);
+    }
+    let image = Image::link(&probes(Board::M0), &["probe_store_words"]).unwrap();
+    budgets.check("M0 flash of the store", image.flash, 12_000);
+    budgets.finish();
+}
+
+#[test]
 #[ignore = "needs the bare-metal targets"]
 fn no_probe_links_a_panic() {
     let archive = probes(Board::M0);
