@@ -87,8 +87,12 @@ pub struct Input(File);
 impl Input {
     /// Opens a file, or ends the program with a message.
     pub fn open(path: &str) -> Self {
-        let file = with_terminated(path, |path| File::open(path).ok());
-        Self(defmt::unwrap!(file, "cannot open {=str}", path))
+        defmt::unwrap!(Self::try_open(path), "cannot open {=str}", path)
+    }
+
+    /// Opens a file, if there is one.
+    pub fn try_open(path: &str) -> Option<Self> {
+        with_terminated(path, |path| File::open(path).ok()).map(Self)
     }
 
     /// Reads bytes or little-endian words until `buffer` is full or the file ends.

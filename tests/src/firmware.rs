@@ -61,9 +61,12 @@ pub struct Firmware {
 }
 
 impl Firmware {
-    /// Builds a program of `firmware-example`, or of its `measure` package.
+    /// Builds a program of `firmware-example`, or of one of its packages.
     pub fn build(program: &str, board: Board) -> Self {
-        let packages = ["-p", "learnlet-firmware", "-p", "measure"];
+        let packages = match program {
+            "vibration" => &["-p", "vibration"][..],
+            _ => &["-p", "learnlet-firmware", "-p", "measure"],
+        };
         let mut build = cargo("firmware-example");
         succeed(
             build

@@ -182,3 +182,30 @@ fn learning_goes_on_across_reboots_and_a_dump_of_flash_opens() {
         shown["columns"].as_array().unwrap().iter().map(|c| &c["readings"]).collect();
     assert_eq!(readings, [4480; 3]);
 }
+
+#[test]
+#[ignore = "needs QEMU"]
+fn on_embassy_saves_lose_no_readings_and_the_next_run_goes_on_from_them() {
+    let (folder, firmware) =
+        (tempfile::tempdir().unwrap(), Firmware::build("vibration", Board::M4F));
+    let flash = folder.path().join("flash");
+    // The program ends just before its third save, so each run keeps 3,200 rows.
+    for before in [0, 3200] {
+        let log = firmware.run(&[flash.to_str().unwrap()]);
+        assert_eq!(
+            [value::<u32>(&log, "readings"), value(&log, "lost_blocks")],
+            [before, 0],
+            "{log}"
+        );
+        // Far more rows came during the saves than the queue of 128 holds.
+        assert!(
+            log.matches("saved").count() == 2 && value::<u32>(&log, "during_saves") > 1000,
+            "{log}"
+        );
+        assert!((4001..4020).contains(&value::<u32>(&log, "row")), "{log}");
+        assert_eq!(
+            json(learnlet().arg("show").arg(&flash))["columns"][2]["readings"],
+            before + 3200
+        );
+    }
+}

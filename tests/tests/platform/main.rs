@@ -10,4 +10,6 @@ mod flash;
 mod hostile;
 mod library;
 mod manual;
+mod readings;
+mod snippets;
 mod table;
