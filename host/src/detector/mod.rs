@@ -1,7 +1,8 @@
 //! The core's streaming detector, over columns of real numbers.
 //!
-//! A [`Channel`] converts one column to the integers that a device would see, and a [`Monitor`]
-//! judges several channels, and how they fit together.
+//! [`watch()`] learns a log as it streams, and reports its alarms. For values that are already in
+//! hand, a [`Monitor`] judges several channels, and how they fit together. Each [`Channel`] converts
+//! one column to the integers that a device would see.
 //!
 //! ```
 //! use learnlet::detector::{Monitor, Settings};
@@ -19,17 +20,23 @@
 //! ```
 
 mod channel;
+mod error;
 mod explain;
+mod feed;
 mod group;
 mod history;
 mod monitor;
 mod settings;
 mod units;
+pub mod watch;
 
 pub use channel::{Channel, Label};
+pub use error::Error;
+pub(crate) use feed::Feed;
 pub use explain::{Alarm, Normal, Quantity};
 pub use group::GROUP_CHANNELS;
 pub use learnlet_core::detector::{Config, Learning, Shape, Views};
 pub use monitor::{HeldOut, Judgement, Monitor};
-pub use settings::{Error, Settings};
+pub use settings::Settings;
 pub use units::Units;
+pub use watch::watch;

@@ -1,10 +1,12 @@
 //! Several channels, judged together.
 
+use std::ops::Range;
+
 use learnlet_core::detector::Learning;
 use serde::Serialize;
 
 use super::group::{GROUP_CHANNELS, Group};
-use super::{Channel, Error, Label, Settings, explain};
+use super::{Channel, Error, Settings, explain};
 
 /// The judgement of one row: the largest of each part over the channels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,43 +31,68 @@ pub struct HeldOut {
 }
 
 /// A detector for each column of a table, and the relations between them.
+///
+/// Channels that are sampled together make a *set*, and only those are related. A plain table has one.
 #[derive(Clone, Debug)]
 pub struct Monitor {
     channels: Vec<Channel>,
-    groups: Vec<Group>,
+    sets: Vec<Set>,
     held_out: HeldOut,
     /// For each channel, the readings that are left of its first training, and that one's length.
     training: Vec<(u32, u32)>,
 }
 
+#[derive(Clone, Debug)]
+struct Set {
+    channels: Range<usize>,
+    groups: Vec<Group>,
+}
+
 impl Monitor {
-    /// Untrained channels with these names.
+    /// Untrained channels with these names, which are sampled together.
     pub fn new(
         names: impl IntoIterator<Item = impl Into<String>>,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let labels: Vec<_> =
-            names.into_iter().map(|name| Label::new(name, settings.units)).collect();
-        let (config, room) = settings.for_each_of(labels.len())?;
-        Ok(Self::resume(
-            labels.into_iter().map(|label| Channel::new(label, config, room)).collect(),
-        ))
+        Ok(Self::resume(settings.channels(names)?))
     }
 
-    /// Goes on with channels that may have been trained.
-    pub fn resume(mut channels: Vec<Channel>) -> Self {
-        channels.iter_mut().for_each(|channel| channel.control().keep_score(true));
-        let training = channels.iter().map(Channel::snapshot).map(|detector| {
+    /// Goes on with channels that may have been trained, and are sampled together.
+    pub fn resume(channels: Vec<Channel>) -> Self {
+        let (sets, held_out, training) = Default::default();
+        let mut monitor = Self { channels: Vec::new(), sets, held_out, training };
+        monitor.add_set(channels);
+        monitor.keep_score(true);
+        monitor
+    }
+
+    /// Adds channels that are sampled together, but apart from the others.
+    pub(crate) fn add_set(&mut self, mut channels: Vec<Channel>) {
+        self.training.extend(channels.iter().map(Channel::snapshot).map(|detector| {
             let length = detector.config().training;
             (length.saturating_sub(detector.readings()), length)
-        });
-        let groups = channels.chunks(GROUP_CHANNELS);
-        Self {
-            groups: groups.map(|group| Group::new(group.len())).collect(),
-            held_out: HeldOut::default(),
-            training: training.collect(),
-            channels,
+        }));
+        let groups = channels.chunks(GROUP_CHANNELS).map(|group| Group::new(group.len())).collect();
+        let places = self.channels.len()..self.channels.len() + channels.len();
+        self.sets.extend((!places.is_empty()).then_some(Set { channels: places, groups }));
+        self.channels.append(&mut channels);
+    }
+
+    /// The places of the channels in each set.
+    pub fn sets(&self) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
+        self.sets.iter().map(|set| set.channels.clone())
+    }
+
+    /// A copy without the sets that are not `kept`.
+    pub(super) fn with_sets(&self, kept: &[bool]) -> Self {
+        let mut copy = Self { held_out: self.held_out, ..Self::resume(Vec::new()) };
+        for (set, _) in self.sets.iter().zip(kept).filter(|(_, is_kept)| **is_kept) {
+            let first = copy.channels.len();
+            copy.channels.extend_from_slice(&self.channels[set.channels.clone()]);
+            copy.training.extend_from_slice(&self.training[set.channels.clone()]);
+            copy.sets.push(Set { channels: first..copy.channels.len(), groups: set.groups.clone() });
         }
+        copy
     }
 
     /// The channels, in the order of a row's values.
@@ -75,17 +102,18 @@ impl Monitor {
 
     /// The channels that the one at this place is predicted from.
     pub fn partners(&self, place: usize) -> impl Iterator<Item = &Channel> {
-        let first = place - place % GROUP_CHANNELS;
+        let start = self.sets().find(|set| set.contains(&place)).map_or(0, |set| set.start);
+        let first = place - (place - start) % GROUP_CHANNELS;
         let partners = self.channels.get(place).into_iter().flat_map(|it| it.snapshot().partners());
         partners.filter_map(move |partner| self.channels.get(first + partner))
     }
 
-    /// The false-alarm rate that the channels share.
+    /// The false-alarm rate that the channels of a set share.
     pub fn false_alarms(&self) -> f64 {
         let one_in =
             |channel: &Channel| f64::from(channel.snapshot().config().false_alarm_one_in.max(1));
-        let one_in = self.channels.iter().map(one_in).fold(f64::INFINITY, f64::min);
-        self.channels.len() as f64 / one_in
+        let of_set = |set: Range<usize>| set.len() as f64 / self.channels[set].iter().map(one_in).fold(f64::INFINITY, f64::min);
+        self.sets().map(of_set).fold(0.0, f64::max)
     }
 
     /// What training has shown, since this monitor was made or resumed.
@@ -159,13 +187,23 @@ impl Monitor {
     /// Judges a row, with a value for each channel, and learns from it. NaN is a missing value.
     #[inline]
     pub fn push(&mut self, row: &[f64]) -> Judgement {
-        let groups = self.groups.iter_mut().zip(self.channels.chunks_mut(GROUP_CHANNELS));
-        for (first, (group, channels)) in (0..).step_by(GROUP_CHANNELS).zip(groups) {
-            group.push(channels, row.get(first..).unwrap_or_default());
-        }
+        self.push_sets(0..self.sets.len(), row)
+    }
+
+    /// As [`push`](Self::push), for a row that only some sets were sampled in. The other channels
+    /// keep their latest verdicts, and have no say in the judgement.
+    #[inline]
+    pub fn push_sets(&mut self, sets: impl IntoIterator<Item = usize>, row: &[f64]) -> Judgement {
         let (mut judgement, mut score) = (Judgement::default(), 0);
         let (mut is_held_out, mut would_alarm) = (false, false);
-        for (channel, (left, length)) in self.channels.iter().zip(&mut self.training) {
+        for set in sets {
+            let Set { channels: places, groups } = &mut self.sets[set];
+            let channels = &mut self.channels[places.clone()];
+            let groups = groups.iter_mut().zip(channels.chunks_mut(GROUP_CHANNELS));
+            for (first, (group, channels)) in (places.start..).step_by(GROUP_CHANNELS).zip(groups) {
+                group.push(channels, row.get(first..).unwrap_or_default());
+            }
+        for (channel, (left, length)) in channels.iter().zip(&mut self.training[places.clone()]) {
             let (value, verdict) = channel.latest();
             if *left > 0 && !value.is_nan() {
                 *left -= 1;
@@ -176,7 +214,7 @@ impl Monitor {
             judgement.alarm |= verdict.is_alarm();
             judgement.raised |= verdict.raised;
             judgement.cleared |= verdict.cleared;
-        }
+        }}
         self.held_out.rows += u64::from(is_held_out);
         self.held_out.alarms += u64::from(would_alarm);
         Judgement { score: explain::score(score), ..judgement }

@@ -1,35 +1,11 @@
 //! What a monitor can be told.
 
-use learnlet_core::detector::{Config, DEFAULT_BINS, MAX_BINS, MAX_VIEWS, MIN_BINS, Shape};
+use learnlet_core::detector::{Config, DEFAULT_BINS, MAX_VIEWS, Shape};
 
-use super::Units;
+use super::{Channel, Error, Label, Units};
 
 /// The lowest false-alarm rate that can be asked for.
-const LOWEST_RATE: f64 = 1e-9;
-
-/// Why a monitor cannot be set up or deployed.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Error {
-    /// The rate is no probability, or too low for a detector's 32 bits.
-    #[error("the false-alarm rate must be at least {LOWEST_RATE:e} and below 1, not {0}")]
-    Rate(f64),
-    /// A sketch cannot have that many bins.
-    #[error("the sketch has {MIN_BINS} to {MAX_BINS} bins, not {0}")]
-    Bins(usize),
-    /// The conversion would lose every reading.
-    #[error("the scale must be positive, and both it and the offset finite")]
-    Units,
-    /// A channel would pass every value.
-    #[error(
-        "column {column:?} is not trained: it has had {readings} readings, too few to judge any. Train on more rows, or without that column"
-    )]
-    Untrained {
-        /// The channel's name.
-        column: String,
-        /// The readings that it has had.
-        readings: u32,
-    },
-}
+pub(super) const LOWEST_RATE: f64 = 1e-9;
 
 /// The settings of a [`Monitor`](super::Monitor).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,8 +29,15 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The configuration and the room for each of `channels` detectors, which share the rate.
-    pub(super) fn for_each_of(&self, channels: usize) -> Result<(Config, Shape), Error> {
+    /// Untrained channels with these names, which share the false-alarm rate.
+    pub(super) fn channels(&self, names: impl IntoIterator<Item = impl Into<String>>) -> Result<Vec<Channel>, Error> {
+        let labels: Vec<_> = names.into_iter().map(|name| Label::new(name, self.units)).collect();
+        let (config, room) = self.for_each_of(labels.len())?;
+        Ok(labels.into_iter().map(|label| Channel::new(label, config, room)).collect())
+    }
+
+    /// The configuration and the room for each of so many detectors.
+    fn for_each_of(&self, channels: usize) -> Result<(Config, Shape), Error> {
         if !(LOWEST_RATE..1.0).contains(&self.false_alarms) {
             return Err(Error::Rate(self.false_alarms));
         }

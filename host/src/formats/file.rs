@@ -1,13 +1,17 @@
 //! Opening inputs and replacing outputs.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use same_file::Handle;
+use tempfile::NamedTempFile;
+
+use super::stream;
 
 /// Why a file cannot be read or written.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// Reading failed.
     #[error("cannot read {name}: {cause}")]
@@ -33,6 +37,22 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
+    /// An output is also an input.
+    #[error("{} would be overwritten, but it is an input ({input}); write to another file", path.display())]
+    OutputIsInput {
+        /// The output.
+        path: PathBuf,
+        /// The input, as [`name`] gives it.
+        input: String,
+    },
+    /// Two outputs are one file.
+    #[error("{} and {} are the same file; give each output its own", first.display(), second.display())]
+    SameOutput {
+        /// One output.
+        first: PathBuf,
+        /// The other.
+        second: PathBuf,
+    },
 }
 
 impl Error {
@@ -49,16 +69,30 @@ pub fn name(path: &Path) -> String {
 
 /// Opens a file, or standard input for `-`.
 pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
-    if path == "-" {
-        return Ok(Box::new(io::stdin()));
-    }
-    Ok(Box::new(File::open(path).map_err(|cause| Error::read(path, cause))?))
+    open_bytes(path).map_err(|cause| Error::read(path, cause))
 }
 
-/// Opens text as UTF-8. A byte-order mark is dropped, and UTF-16 that has one is converted.
+pub(super) fn open_bytes(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+/// Whether reading an input never waits for a writer. That holds for one that is not there, too.
+pub(super) fn is_regular(path: &Path) -> bool {
+    if path == "-" {
+        return Handle::stdin().and_then(|it| it.as_file().metadata()).is_ok_and(|it| it.is_file());
+    }
+    !is_special(path)
+}
+
+/// Whether a path leads to a pipe or a device.
+pub(crate) fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir())
+}
+
+/// Opens text as UTF-8, and unpacks it if it is gzip. A byte-order mark is dropped, and UTF-16 that
+/// has one is converted.
 pub fn open_text(path: &Path) -> Result<Box<dyn Read + Send>, Error> {
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    Ok(Box::new(decoder.utf8_passthru(true).strip_bom(true).build(open(path)?)))
+    stream::text(open(path)?).map_err(|cause| Error::read(path, cause))
 }
 
 /// Reads all the bytes of an input, up to `limit`.
@@ -87,21 +121,91 @@ pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
 }
 
 fn rename_over(path: &Path, content: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
+    if is_special(path) {
         // A pipe or a device must be written to, not replaced.
         return fs::write(path, content);
     }
-    // A link stays, and the file behind it changes.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
-    // `create_new` gives the usual permissions, where a temporary file's would be private.
-    let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old {
-        new.as_file().set_permissions(old.permissions())?;
-    }
+    let path = resolve(path)?;
+    let mut new = draft(&path)?;
     new.write_all(content)?;
     new.as_file().sync_all()?;
     new.persist(&path)?;
+    Ok(())
+}
+
+/// An empty file that can take the place of a [resolved](resolve) one.
+fn draft(path: &Path) -> io::Result<NamedTempFile> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(fs::Metadata::is_dir) {
+        return Err(ErrorKind::IsADirectory.into());
+    }
+    // `create_new` gives the usual permissions, where a temporary file's would be private.
+    let new = tempfile::Builder::new().make_in(folder(path), |path| File::create_new(path))?;
+    if let Some(old) = old {
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    Ok(new)
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
+}
+
+/// The one spelling of a file that may not be there yet. A link stays, and leads to the file.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        match (fs::canonicalize(&path), fs::read_link(&path)) {
+            (Ok(resolved), _) => return Ok(resolved),
+            (_, Ok(target)) => path = folder(&path).join(target),
+            (Err(error), _) if error.kind() != ErrorKind::NotFound => return Err(error),
+            _ if path.to_string_lossy().ends_with(std::path::is_separator) => {
+                return Err(ErrorKind::IsADirectory.into());
+            }
+            (Err(error), _) => {
+                return Ok(fs::canonicalize(folder(&path))?.join(path.file_name().ok_or(error)?));
+            }
+        }
+    }
+    Err(io::Error::other("there are too many links"))
+}
+
+/// Makes sure, before any work is done, that each output can be written, and that none is an input
+/// or another output under any spelling of its path. `-` as an input is standard input.
+pub fn check_outputs<'p>(
+    inputs: impl IntoIterator<Item = &'p Path>,
+    outputs: impl IntoIterator<Item = &'p Path>,
+) -> Result<(), Error> {
+    // Opening a pipe would wait, and nothing in a pipe or a device is lost by writing to it.
+    let handle = |path: &Path| Handle::from_path(Some(path).filter(|path| !is_special(path))?).ok();
+    let open = |path: &'p Path| {
+        Some((path, if path == "-" { Handle::stdin().ok() } else { handle(path) }?))
+    };
+    let inputs: Vec<_> = inputs.into_iter().filter_map(open).collect();
+    let mut earlier: Vec<(&Path, PathBuf, Option<Handle>)> = Vec::new();
+    for path in outputs.into_iter().filter(|path| !is_special(path)) {
+        let unwritable = |cause| Error::Write { path: path.into(), cause };
+        let (resolved, own) = (resolve(path).map_err(unwritable)?, handle(path));
+        if let Some((input, _)) = inputs.iter().find(|(_, input)| Some(input) == own.as_ref()) {
+            return Err(Error::OutputIsInput { path: path.into(), input: name(input) });
+        }
+        // Windows and macOS take names in any letter case for the same.
+        let is_same = |other: &PathBuf| match cfg!(any(windows, target_os = "macos")) {
+            true => other.as_os_str().eq_ignore_ascii_case(&resolved),
+            false => *other == resolved,
+        };
+        if let Some((first, ..)) = earlier
+            .iter()
+            .find(|(_, other, handle)| is_same(other) || own.is_some() && *handle == own)
+        {
+            return Err(Error::SameOutput { first: first.into(), second: path.into() });
+        }
+        if own.is_some() && own == Handle::stdout().ok() {
+            return Err(Error::SameOutput { first: "standard output".into(), second: path.into() });
+        }
+        draft(&resolved).map_err(unwritable)?;
+        earlier.push((path, resolved, own));
+    }
     Ok(())
 }

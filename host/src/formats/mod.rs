@@ -12,6 +12,7 @@ mod error;
 pub mod file;
 pub mod model;
 pub mod plot;
+pub mod stream;
 pub mod table;
 pub mod transducer;
 pub mod weighted;

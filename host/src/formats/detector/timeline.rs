@@ -54,20 +54,23 @@ impl Slice {
 }
 
 impl Timeline {
-    /// Records the row that the monitor has just judged.
-    pub fn push(&mut self, monitor: &Monitor, time: Option<&str>) {
-        self.panels.resize(monitor.channels().len().min(PANELS), Vec::new());
+    /// Records the row that the monitor has just judged, which had the channels that are `present`.
+    pub fn push(&mut self, monitor: &Monitor, present: impl Iterator<Item = usize>, time: Option<&str>) {
+        for channel in monitor.channels().iter().take(PANELS).skip(self.panels.len()) {
+            self.panels.push(vec![Slice::start(channel); self.times.len()]);
+        }
         if self.rows == (SLICES as u64) << self.width_log2 {
             self.coarsen();
         }
         let starts_slice = self.rows.trailing_zeros() >= self.width_log2;
         if starts_slice {
             self.times.push(time.map(String::from));
+            let panels = self.panels.iter_mut().zip(monitor.channels());
+            panels.for_each(|(slices, channel)| slices.push(Slice::start(channel)));
         }
-        for (slices, channel) in self.panels.iter_mut().zip(monitor.channels()) {
-            slices.extend(starts_slice.then(|| Slice::start(channel)));
-            let (value, verdict) = channel.latest();
-            if let Some(slice) = slices.last_mut() {
+        for place in present {
+            let (value, verdict) = monitor.channels()[place].latest();
+            if let Some(slice) = self.panels.get_mut(place).and_then(|slices| slices.last_mut()) {
                 slice.add(value, value, verdict.is_alarm(), verdict.raised.then_some(value));
             }
         }

@@ -2,11 +2,12 @@
 
 use std::io;
 
-use super::{MAX_COLUMNS, MAX_LINE_BYTES, MAX_ROW_LINES};
+use super::{MAX_COLUMNS, MAX_LINE_BYTES, MAX_REVERSED_BYTES};
 use crate::formats::file;
 
 /// Why a table cannot be read.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The file itself failed.
     #[error(transparent)]
@@ -37,6 +38,7 @@ impl Error {
 /// What is wrong with a table.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the variants and their fields")]
+#[non_exhaustive]
 pub enum Problem {
     #[error("there are no rows")]
     Empty,
@@ -44,27 +46,31 @@ pub enum Problem {
     NotText,
     #[error("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20)]
     LongLine,
-    #[error("no table has begun yet; pass over what comes before it with --skip")]
+    #[error("no table has begun yet")]
     LongPreamble,
-    #[error("there are more columns than the limit of {MAX_COLUMNS}")]
+    #[error("there are more columns or sensors than the limit of {MAX_COLUMNS}")]
     TooWide,
-    #[error("a quote opens, and does not close within {MAX_ROW_LINES} lines")]
-    OpenQuote,
     #[error(
-        "expected {expected} cells, found {found}; mend the line, or say how to read the table \
-         with --separator or --skip"
+        "the newest row comes first, and the log is too large to turn round: the limit is {} MiB",
+        MAX_REVERSED_BYTES >> 20
     )]
+    TooLargeToReverse,
+    #[error("expected {expected} cells, found {found}")]
     Width { expected: usize, found: usize },
-    #[error("{0:?} may be one number or several cells; pass --separator none or --separator {1}")]
-    AmbiguousSeparator(String, &'static str),
     #[error(
-        "the comma in {0:?} may mark decimals or thousands; pass --decimal comma or --decimal point"
+        "this is the first of {damaged} damaged lines, against {rows} rows that could be read as \
+         {layout}"
     )]
+    MostlyDamaged { damaged: u64, rows: u64, layout: String },
+    #[error("the header comes again with its columns in another order; split the file here")]
+    ReorderedHeader,
+    #[error("the lines are not aligned in columns")]
+    NotAligned,
+    #[error("{0:?} may be one number or two cells")]
+    AmbiguousSeparator(String),
+    #[error("the comma in {0:?} may mark decimals or thousands")]
     AmbiguousDecimal(String),
-    #[error(
-        "{0:?} has another decimal mark than the table so far; mend it, or pass --decimal comma \
-         or --decimal point"
-    )]
+    #[error("{0:?} has another decimal mark than the table so far")]
     MixedDecimals(String),
     #[error("{value:?} in column {column:?} is not a number; mend it, or leave the cell empty")]
     NotANumber { column: String, value: String },
@@ -76,8 +82,12 @@ pub enum Problem {
     NoNumericColumn(String),
     #[error("column {0:?} holds no numbers")]
     NoNumbers(String),
-    #[error("no row has a number in every column; choose columns with --column")]
+    #[error("no row has a number in every column")]
     NoCompleteRow,
+    #[error("the rows are from several sensors: {0}")]
+    SeveralSensors(String),
+    #[error("the model has {channels} channels, but there are {columns} columns for them")]
+    Count { channels: usize, columns: usize },
 }
 
 /// The start of a value, short enough for a message.

@@ -1,15 +1,27 @@
 //! A window of whole lines over a stream.
 
-use std::io::{ErrorKind, Read};
+use std::io::{self, Cursor, ErrorKind, Read};
 
 use memchr::{memchr2, memrchr2};
 
-use super::{Error, MAX_LINE_BYTES, Problem};
+use super::{Error, MAX_LINE_BYTES, MAX_REVERSED_BYTES, Problem};
+use crate::formats::stream::Stream;
 
 const CHUNK_BYTES: usize = 1 << 16;
+const ESCAPE: u8 = 0x1B;
 
-/// The whole lines that have arrived and are not yet used. Each ends in `\n`, however it was saved.
-pub struct Lines<'a> {
+/// What the latest wait for lines has brought.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Lines,
+    /// Nothing for now: the stream is live.
+    Lull,
+    End,
+}
+
+/// The whole lines that have arrived. Each ends in `\n`, however it was saved, and has lost its
+/// colour codes.
+pub struct Window<'a> {
     input: Box<dyn Read + Send + 'a>,
     /// What messages call the input.
     pub name: String,
@@ -17,14 +29,21 @@ pub struct Lines<'a> {
     /// Where the first unused line starts in `text`, and its number.
     pub start: usize,
     pub line: u64,
+    /// What is added to the number for each line: 1, or −1 once the lines are reversed.
+    step: i64,
+    pub flow: Flow,
+    /// Whether used lines stay in `text`, so that they can be read again.
+    pub keeps_used: bool,
+    /// Whether a line that is too long is an error. Otherwise it reads as a short garbled one.
+    pub refuses_long_lines: bool,
     chunk: Box<[u8]>,
     /// The start of a line whose end has not arrived.
     partial: Vec<u8>,
+    is_overlong: bool,
     after_return: bool,
-    ended: bool,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> Window<'a> {
     pub fn new(input: Box<dyn Read + Send + 'a>, name: String) -> Self {
         Self {
             input,
@@ -32,10 +51,14 @@ impl<'a> Lines<'a> {
             text: String::new(),
             start: 0,
             line: 1,
+            step: 1,
+            flow: Flow::Lines,
+            keeps_used: false,
+            refuses_long_lines: true,
             chunk: vec![0; CHUNK_BYTES].into(),
             partial: Vec::new(),
+            is_overlong: false,
             after_return: false,
-            ended: false,
         }
     }
 
@@ -45,45 +68,81 @@ impl<'a> Lines<'a> {
     }
 
     /// Marks the next `bytes`, which hold `lines` lines, as used.
+    #[inline]
     pub fn consume(&mut self, bytes: usize, lines: u64) {
         self.start += bytes;
-        self.line += lines;
+        self.line = self.line.wrapping_add_signed(self.step * lines as i64);
     }
 
     pub fn error(&self, line: u64, problem: Problem) -> Error {
         Error::new(&self.name, Some(line), problem)
     }
 
-    /// Drops the used lines and waits for at least one more. Returns `false` at the end.
-    pub fn extend(&mut self) -> Result<bool, Error> {
-        self.text.drain(..self.start);
-        self.start = 0;
+    /// Drops the used lines, and waits for one more, a lull or the end. A reader tells of a lull
+    /// by [`ErrorKind::WouldBlock`], and of an end that cuts a line off by
+    /// [`ErrorKind::ConnectionAborted`].
+    pub fn extend(&mut self) -> Result<Flow, Error> {
+        if !self.keeps_used {
+            self.text.drain(..self.start);
+            self.start = 0;
+        }
         let before = self.text.len();
-        while self.text.len() == before && !self.ended {
-            match self.input.read(&mut self.chunk) {
+        while self.text.len() == before && self.flow != Flow::End {
+            self.flow = Flow::Lines;
+            match self.input.read(&mut self.chunk).map_err(|cause| (cause.kind(), cause)) {
                 Ok(length) => self.take(length)?,
-                Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
-                Err(cause) => return Err(Error::read(&self.name, cause)),
+                Err((ErrorKind::Interrupted, _)) => {}
+                Err((ErrorKind::ConnectionAborted, _)) => self.flow = Flow::End,
+                Err((ErrorKind::WouldBlock, _)) => {
+                    self.flow = Flow::Lull;
+                    break;
+                }
+                Err((_, cause)) => return Err(Error::read(&self.name, cause)),
             }
         }
-        Ok(self.text.len() > before)
+        Ok(self.flow)
+    }
+
+    /// Reads all the rest, and from then on gives its lines from the last to the first.
+    pub fn reverse(&mut self) -> Result<(), Error> {
+        while self.extend()? != Flow::End {
+            if self.text.len() > MAX_REVERSED_BYTES {
+                return Err(Error::new(&self.name, None, Problem::TooLargeToReverse));
+            }
+        }
+        let reversed: String = self.rest().split_inclusive('\n').rev().collect();
+        *self = Self {
+            line: (self.line + count(&reversed)).saturating_sub(1),
+            step: -1,
+            refuses_long_lines: false,
+            ..Self::new(Box::new(Cursor::new(reversed)), self.name.clone())
+        };
+        Ok(())
     }
 
     fn take(&mut self, length: usize) -> Result<(), Error> {
-        self.ended = length == 0;
-        let mut new =
-            if self.ended && !self.partial.is_empty() { b"\n" } else { &self.chunk[..length] };
+        let mut new = &self.chunk[..length];
+        if length == 0 {
+            self.flow = Flow::End;
+            new = if self.partial.is_empty() { b"" } else { b"\n" };
+        }
         if self.after_return {
             new = new.strip_prefix(b"\n").unwrap_or(new);
         }
         self.after_return = new.ends_with(b"\r");
-        if self.partial.len() + memchr2(b'\n', b'\r', new).unwrap_or(new.len()) > MAX_LINE_BYTES {
-            let line = self.line + self.text.matches('\n').count() as u64;
-            return Err(self.error(line, Problem::LongLine));
+        let first_end = memchr2(b'\n', b'\r', new).unwrap_or(new.len());
+        if self.is_overlong || self.partial.len() + first_end > MAX_LINE_BYTES {
+            if self.refuses_long_lines {
+                return Err(self.error(self.line + count(self.rest()), Problem::LongLine));
+            }
+            self.partial = "\u{FFFD} \u{FFFD}".into();
+            new = &new[first_end..];
+            self.is_overlong = new.is_empty();
         }
         let (whole, rest) = new.split_at(memrchr2(b'\n', b'\r', new).map_or(0, |end| end + 1));
         if !whole.is_empty() {
             append_with_line_feeds(whole, &mut self.partial);
+            remove_colours(&mut self.partial);
             // A garbled byte on a serial line must cost one cell, not the stream.
             match str::from_utf8(&self.partial) {
                 Ok(text) => self.text.push_str(text),
@@ -96,6 +155,23 @@ impl<'a> Lines<'a> {
     }
 }
 
+/// A stream that can be told to end.
+pub struct Until<F> {
+    pub stream: Stream,
+    pub should_stop: F,
+}
+
+impl<F: Fn() -> bool> Read for Until<F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if (self.should_stop)() { Err(ErrorKind::ConnectionAborted.into()) } else { self.stream.read(buffer) }
+    }
+}
+
+/// The number of line ends in a text.
+pub fn count(text: &str) -> u64 {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64
+}
+
 fn append_with_line_feeds(bytes: &[u8], to: &mut Vec<u8>) {
     let mut start = 0;
     for at in memchr::memchr_iter(b'\r', bytes) {
@@ -106,4 +182,17 @@ fn append_with_line_feeds(bytes: &[u8], to: &mut Vec<u8>) {
         start = at + 1;
     }
     to.extend_from_slice(&bytes[start..]);
+}
+
+/// Removes the codes with which a logger colours or clears its line.
+fn remove_colours(bytes: &mut Vec<u8>) {
+    let Some(first) = memchr::memchr(ESCAPE, bytes) else { return };
+    for piece in bytes.split_off(first).split(|&byte| byte == ESCAPE).skip(1) {
+        let settings =
+            piece.iter().skip(1).take_while(|&&b| b.is_ascii_digit() || b == b';').count();
+        match (piece.first(), piece.get(1 + settings)) {
+            (Some(b'['), Some(b'm' | b'K')) => bytes.extend(&piece[2 + settings..]),
+            _ => bytes.extend([ESCAPE].iter().chain(piece)),
+        }
+    }
 }

@@ -1,13 +1,13 @@
-//! Tables as people save them, from a file or a live pipe, in constant memory.
+//! Tables and logs as people and devices write them, from a file or a live stream.
 //!
-//! [`Table::open`] works out the separator, the header and the decimal mark from the first lines,
-//! and stops looking as soon as they are plain: usually at the first row of numbers. Where a file
-//! can be read in two ways, the error names the line, the value and the option that decides.
+//! Reading has two steps. [`Table::open`] finds a [`Layout`] in the first lines, and [`Options`]
+//! can override each part of it. Then the table cuts one line after another by that layout. A line
+//! that does not fit is skipped, and the table's [`Account`] counts it.
 //!
 //! ```
 //! use learnlet::formats::table::{Cell, Options, Table};
 //!
-//! let log = "Pump 7\n\ntime;current\n12:00;1,5\n12:01;n/a\n";
+//! let log = "Pump 7\n\ntime;current\n12:00;1,5 A\nrebooting\n12:01;n/a\n";
 //! let mut table = Table::new(log.as_bytes(), "pump.csv", &Options::default())?;
 //! let current = table.find("Current")?;
 //! assert_eq!(table.time_column(), Some(0));
@@ -16,34 +16,43 @@
 //! while let Some(row) = table.next_row()? {
 //!     cells.push((row.line(), row.cell(current)?));
 //! }
-//! assert_eq!(cells, [(4, Cell::Number(1.5)), (5, Cell::Missing)]);
+//! assert_eq!(cells, [(4, Cell::Number(1.5)), (6, Cell::Missing)]);
+//! assert_eq!(table.account().lines_left_out.len(), 2); // the title and the message
 //! # Ok::<(), learnlet::formats::table::Error>(())
 //! ```
+//!
+//! [`Table::numbers`] loads whole columns. [`Signals`] follows each sensor of a log, and its time.
 
+mod account;
+mod cell;
 mod columns;
 mod error;
-mod head;
+mod judge;
 mod layout;
 mod lines;
 mod load;
-mod number;
 mod options;
 mod reader;
 mod row;
-mod split;
-mod words;
+mod signals;
+mod syntax;
 
-pub use columns::{Column, Kind};
+pub use account::{Account, ColumnLeftOut, ColumnReason, LineReason, Lines, LinesLeftOut};
+pub use cell::{Kind, is_missing};
+pub use columns::Column;
 pub use error::{Error, Problem};
+pub use layout::Layout;
 pub use load::Numbers;
-pub use options::{Decimal, Options, Separator};
+pub use options::{Choice, Decimal, Form, Options, Separator};
 pub use reader::Table;
 pub use row::{Cell, Row};
-pub use words::is_missing;
+pub use signals::Signals;
 
 /// The length of the longest line, in bytes.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
-/// The number of columns in the widest table.
+/// The number of columns in the widest table, and of signals in a log.
 pub const MAX_COLUMNS: usize = 1 << 14;
 /// The number of lines that quoted cells may spread one row over.
 pub const MAX_ROW_LINES: u64 = 256;
+/// The size of the largest log that is turned round because its newest row comes first, in bytes.
+const MAX_REVERSED_BYTES: usize = 1 << 30;

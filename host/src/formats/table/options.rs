@@ -2,9 +2,13 @@
 
 use std::str::FromStr;
 
+use serde::Serialize;
+
 /// How to read a table. The default infers everything.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
+    /// How a line holds its values.
+    pub form: Option<Form>,
     /// What stands between cells.
     pub separator: Option<Separator>,
     /// What stands before the fraction of a number.
@@ -13,10 +17,65 @@ pub struct Options {
     pub header: Option<bool>,
     /// How many lines to pass over before looking at any.
     pub skip: u64,
+    /// The column that tells the time. If this is given, no other numbers are taken for a clock.
+    pub clock: Choice,
+    /// The column that says which sensor each row is from.
+    pub sensor: Choice,
+    /// Whether to leave a log whose newest row comes first in that order.
+    pub keep_order: bool,
+}
+
+/// Which column plays a part.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Choice {
+    /// The one that looks like it, if any does.
+    #[default]
+    Inferred,
+    /// None does.
+    None,
+    /// The one of this name or position.
+    Column(String),
+}
+
+impl From<&str> for Choice {
+    /// `none`, or a column.
+    fn from(text: &str) -> Self {
+        if text.eq_ignore_ascii_case("none") { Self::None } else { Self::Column(text.into()) }
+    }
+}
+
+/// How a line holds its values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Form {
+    /// Cells between separators: `21.5,40`.
+    Separated,
+    /// The same, behind a logger's prefix: `12:00:01.120 -> 21.5,40`.
+    Prefixed,
+    /// Cells that stand one below the other, padded with spaces.
+    Aligned,
+    /// Values with their names: `temp=21.5 hum=40`, or a JSON object.
+    Named,
+}
+
+impl FromStr for Form {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.to_ascii_lowercase().as_str() {
+            "separated" => Ok(Self::Separated),
+            "prefixed" => Ok(Self::Prefixed),
+            "aligned" => Ok(Self::Aligned),
+            "named" => Ok(Self::Named),
+            _ => Err("expected separated, prefixed, aligned or named"),
+        }
+    }
 }
 
 /// What stands between the cells of a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Separator {
     /// One tab.
     Tab,
@@ -67,7 +126,8 @@ impl FromStr for Separator {
 }
 
 /// What stands before the fraction of a number. The other mark may group thousands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Decimal {
     /// `1,234.5`
     Point,

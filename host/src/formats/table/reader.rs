@@ -4,17 +4,23 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
-use super::layout::Layout;
-use super::lines::Lines;
-use super::number::Mark;
-use super::split::{Cells, Splitter, find_marks, trim};
-use super::{Column, Error, Kind, Options, Problem, Row, Separator, words};
-use crate::formats::file;
+use super::cell::number::Mark;
+use super::judge::{Judge, Verdict};
+use super::layout::Found;
+use super::layout::search::search;
+use super::lines::{self, Flow, Until, Window};
+use super::syntax::Syntax;
+use super::syntax::split::{Cells, find_marks};
+use super::{
+    Account, ColumnLeftOut, ColumnReason, Error, Layout, LineReason, Lines, LinesLeftOut, Options,
+    Problem, Row, Separator,
+};
+use crate::formats::stream::Stream;
 
 /// A table that is being read.
 ///
-/// Blank lines, comments, repeats of the header and footers are not rows. To answer a live pipe
-/// at once, flush between [`buffered_row`](Self::buffered_row) and [`wait`](Self::wait):
+/// To answer a live stream at once, flush between [`buffered_row`](Self::buffered_row) and
+/// [`wait`](Self::wait):
 ///
 /// ```
 /// # use std::io::Write;
@@ -33,91 +39,171 @@ use crate::formats::file;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Table<'a> {
-    source: Lines<'a>,
+    window: Window<'a>,
+    options: Options,
+    /// The number of the first line that is not passed over unseen.
+    first_line: u64,
+    /// The bytes that the layout was found from, if it is provisional.
+    seen: Option<usize>,
+    pass: Pass,
+}
+
+/// One pass over the lines, by one layout.
+struct Pass {
     context: Context,
-    header: Option<Vec<String>>,
-    splitter: Splitter,
-    /// What [`find_marks`] found in the source's text, and the first of them that is not used.
+    judge: Judge,
+    /// The separator, if plain rows can be cut by the marks alone.
+    marked: Option<Separator>,
+    /// What [`find_marks`] found in the window's text, and the first of them that is not used.
     marks: Vec<u32>,
     next_mark: usize,
-    pads_short_rows: bool,
-    /// How many lines of text were passed over among the rows, and the first of them.
-    passed_over: Option<(u64, u64)>,
+    rows: u64,
+    /// For each [`LineReason`], the lines that were skipped.
+    skipped: [Option<Lines>; LineReason::ALL.len()],
+    columns_left_out: Vec<ColumnLeftOut>,
+    is_reversed: bool,
 }
 
 /// What a row needs to know of its table.
 pub(super) struct Context {
     pub name: String,
-    pub columns: Vec<Column>,
+    pub layout: Layout,
     pub mark: std::cell::Cell<Mark>,
 }
 
 /// Where the cells of a row are.
 struct Place {
     line: u64,
-    /// The row's start in the source and its marks; `None` for the splitter's buffer.
+    /// The row's start in the window and its marks; `None` for the judge's buffer.
     marked: Option<(usize, Range<usize>)>,
 }
 
+impl Pass {
+    /// Finds the layout, and leaves the window at the first row. Also says whether it is final.
+    fn start(window: &mut Window, options: &Options) -> Result<(Self, bool), Error> {
+        window.refuses_long_lines = true;
+        let (Found { layout, start: (offset, line), preamble, .. }, is_final) =
+            search(window, options)?;
+        let mut skipped = [None; _];
+        for lines in (options.skip > 0)
+            .then_some(Lines { count: options.skip, first_line: 1 })
+            .into_iter()
+            .chain(preamble)
+        {
+            Lines::add(&mut skipped[LineReason::Preamble as usize], lines.first_line, lines.count);
+        }
+        window.consume(offset, line - window.line);
+        (window.keeps_used, window.refuses_long_lines) = (!is_final, false);
+        let mut pass = Self {
+            judge: Judge::new(&layout),
+            marked: match layout.syntax {
+                Syntax::Separated(separator) => Some(separator),
+                _ => None,
+            },
+            context: Context { name: window.name.clone(), mark: layout.mark.into(), layout },
+            marks: Vec::new(),
+            next_mark: 0,
+            rows: 0,
+            skipped,
+            columns_left_out: Vec::new(),
+            is_reversed: false,
+        };
+        pass.index(window);
+        Ok((pass, is_final))
+    }
+
+    fn index(&mut self, window: &Window) {
+        if let Some(separator) = self.marked {
+            find_marks(&window.text, separator, &mut self.marks);
+            self.next_mark = self.marks.partition_point(|&mark| (mark as usize) < window.start);
+        }
+    }
+}
+
 impl<'a> Table<'a> {
-    /// Opens a file, or standard input for `-`, and waits for its first row.
+    /// Opens a file, or standard input for `-`, and waits for its first row. It may be gzip or WAV.
     pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
-        Self::new(file::open_text(path)?, file::name(path), options)
+        Self::from_stream(Stream::open(path)?, options)
+    }
+
+    /// Reads a table from a stream, which may be live, and waits for its first row.
+    pub fn from_stream(stream: Stream, options: &Options) -> Result<Self, Error> {
+        Self::until(stream, options, || false)
+    }
+
+    /// As [`from_stream`](Self::from_stream), but the table ends once it `should_stop`. A line that
+    /// is cut off by that is dropped.
+    pub(crate) fn until(stream: Stream, options: &Options, should_stop: impl Fn() -> bool + Send + 'a) -> Result<Self, Error> {
+        let (name, status) = (stream.name().to_owned(), stream.status());
+        let mut table = Self::new(Until { stream, should_stop }, name, options)?;
+        let layout = &mut table.pass.context.layout;
+        layout.rate = status.sample_rate().or(layout.rate);
+        Ok(table)
     }
 
     /// Reads a table from UTF-8 text. Messages call it `name`.
+    ///
+    /// This waits for 256 lines, the end, or an error of the kind `WouldBlock`. For a live source
+    /// that blocks, use [`Stream::live`].
     pub fn new(
         input: impl Read + Send + 'a,
         name: impl Into<String>,
         options: &Options,
     ) -> Result<Self, Error> {
-        let mut source = Lines::new(Box::new(input), name.into());
-        let Layout { separator, mark, columns, header } = Layout::read(&mut source, options)?;
-        let context = Context { name: source.name.clone(), columns, mark: mark.into() };
-        let (splitter, marks) = (Splitter::new(separator), Vec::new());
-        let mut table = Self {
-            source,
-            context,
-            header,
-            splitter,
-            marks,
-            next_mark: 0,
-            pads_short_rows: false,
-            passed_over: None,
-        };
-        table.index();
-        Ok(table)
-    }
-
-    /// Takes the cells that a short row lacks as missing, where the default is to fail.
-    /// A live log loses the end of a line whenever its device restarts.
-    pub fn pad_short_rows(mut self) -> Self {
-        self.pads_short_rows = true;
-        self
+        let mut window = Window::new(Box::new(input), name.into());
+        while window.line <= options.skip && !(window.rest().is_empty() && window.flow == Flow::End)
+        {
+            match window.rest().find('\n') {
+                Some(end) => window.consume(end + 1, 1),
+                None => _ = window.extend()?,
+            }
+        }
+        window.text.drain(..std::mem::take(&mut window.start));
+        let first_line = window.line;
+        let (pass, is_final) = Pass::start(&mut window, options)?;
+        let seen = (!is_final).then_some(window.text.len());
+        Ok(Self { window, options: options.clone(), first_line, seen, pass })
     }
 
     /// What messages call the table.
     pub fn name(&self) -> &str {
-        &self.context.name
+        &self.window.name
     }
 
-    /// The columns, from left to right.
-    pub fn columns(&self) -> &[Column] {
-        &self.context.columns
+    /// How the table is read.
+    pub fn layout(&self) -> &Layout {
+        &self.pass.context.layout
     }
 
     /// Whether the file names its columns.
     pub fn has_header(&self) -> bool {
-        self.header.is_some()
+        self.layout().header.is_some()
     }
 
-    /// What a user should know of the lines so far that were taken for footers or messages.
+    /// How the table has been read so far, and what was left out.
+    pub fn account(&self) -> Account {
+        let lines = LineReason::ALL.into_iter().zip(self.pass.skipped);
+        let rare = self
+            .pass
+            .judge
+            .names
+            .left_out()
+            .map(|name| ColumnLeftOut { column: name.into(), reason: ColumnReason::Rare });
+        Account {
+            name: self.name().into(),
+            layout: self.layout().to_string(),
+            columns_left_out: self.pass.columns_left_out.iter().cloned().chain(rare).collect(),
+            lines_left_out: lines
+                .filter_map(|(reason, lines)| Some(LinesLeftOut { reason, lines: lines? }))
+                .collect(),
+            reversed: self.pass.is_reversed,
+            time_runs_backwards: None,
+        }
+    }
+
+    /// The [notes](Account::notes) of the account, a line each, if there are any.
     pub fn note(&self) -> Option<String> {
-        let name = self.name();
-        self.passed_over.map(|(count, first)| match count {
-            1 => format!("{name}: line {first} is not a row of the table, and was left out"),
-            _ => format!("{name}: {count} lines are not rows of the table, and were left out; the first is line {first}"),
-        })
+        Some(self.account().notes().join("\n")).filter(|note| !note.is_empty())
     }
 
     /// The next row, or `None` at the end. Waits for it to arrive.
@@ -139,56 +225,136 @@ impl<'a> Table<'a> {
         Ok(self.advance()?.map(|place| self.row(place)))
     }
 
-    /// Waits for more lines, once the buffered rows are used up. Returns `false` at the end.
+    /// Waits for more lines, once the buffered rows are used up. A live stream may bring none for
+    /// now. Returns `false` at the end, where it fails if most of the table was damaged.
     pub fn wait(&mut self) -> Result<bool, Error> {
-        let more = self.source.extend()?;
-        self.index();
-        if !more && !self.source.rest().is_empty() {
-            return Err(self.source.error(self.source.line, Problem::OpenQuote));
+        if self.is_revision_due() {
+            // The caller keeps to the first layout, so the lines need not be kept for another.
+            (self.seen, self.window.keeps_used) = (None, false);
         }
-        Ok(more)
+        let flow = self.window.extend()?;
+        self.pass.index(&self.window);
+        if flow != Flow::End || !self.window.rest().is_empty() || self.is_revision_due() {
+            return Ok(true);
+        }
+        self.check_damage().map(|()| false)
+    }
+
+    /// Whether the layout was chosen early, because a live stream paused after its first lines.
+    pub(crate) fn is_provisional(&self) -> bool {
+        self.seen.is_some()
+    }
+
+    fn is_revision_due(&self) -> bool {
+        self.seen.is_some_and(|seen| {
+            self.window.flow == Flow::End
+                || self.window.flow == Flow::Lull && self.window.text.len() >= seen + seen / 2
+                || self.window.text.len() >= 2 * seen + (1 << 16)
+        })
+    }
+
+    /// Finds a provisional layout anew, if enough lines have come since. If so, it returns `true`,
+    /// and the rows start again from the first.
+    pub(crate) fn revise(&mut self) -> Result<bool, Error> {
+        if !self.is_revision_due() {
+            return Ok(false);
+        }
+        (self.window.start, self.window.line) = (0, self.first_line);
+        let (pass, is_final) = Pass::start(&mut self.window, &self.options)?;
+        (self.pass, self.seen) = (pass, (!is_final).then_some(self.window.text.len()));
+        Ok(true)
+    }
+
+    /// Turns the table round if its newest row comes first. That holds all of it in memory.
+    pub(super) fn put_oldest_first(&mut self) -> Result<(), Error> {
+        let is_newest_first =
+            self.layout().clock.as_ref().is_some_and(|clock| clock.is_newest_first);
+        if is_newest_first && !self.options.keep_order && !self.pass.is_reversed {
+            self.window.reverse()?;
+            self.pass.index(&self.window);
+            (self.seen, self.pass.is_reversed) = (None, true);
+        }
+        Ok(())
     }
 
     pub(super) fn error(&self, problem: Problem) -> Error {
         Error::new(self.name(), None, problem)
     }
 
-    fn index(&mut self) {
-        find_marks(&self.source.text, self.splitter.separator, &mut self.marks);
-        self.next_mark = self.marks.partition_point(|&mark| (mark as usize) < self.source.start);
+    pub(super) fn leave_out(&mut self, columns: Vec<ColumnLeftOut>) {
+        self.pass.columns_left_out = columns;
+    }
+
+    /// Counts a row that was handed out as a damaged line.
+    pub(super) fn take_back(&mut self, line: u64) {
+        self.pass.rows -= 1;
+        Lines::add(&mut self.pass.skipped[LineReason::Damaged as usize], line, 1);
+    }
+
+    fn check_damage(&self) -> Result<(), Error> {
+        let (rows, of) = (self.pass.rows, |reason| self.pass.skipped[reason as usize]);
+        // A log of named values may hold any amount of other news, and a small table a footer.
+        let is_named = matches!(self.layout().syntax, Syntax::Named { .. });
+        let messages = of(LineReason::Message).filter(|lines| !is_named && lines.count >= 16);
+        let bad = || messages.into_iter().chain(of(LineReason::Damaged));
+        let damaged = bad().map(|lines| lines.count).sum();
+        match bad().map(|lines| lines.first_line).min() {
+            Some(line) if damaged > rows || damaged == rows && messages.is_none() => {
+                Err(self.window.error(
+                    line,
+                    Problem::MostlyDamaged { damaged, rows, layout: self.layout().to_string() },
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 
     #[inline]
     fn row(&self, place: Place) -> Row<'_> {
         let cells = match place.marked {
             Some((start, marks)) => {
-                Cells { text: &self.source.text, start, ends: &self.marks[marks] }
+                Cells { text: &self.window.text, start, ends: &self.pass.marks[marks] }
             }
-            None => self.splitter.cells(),
+            None => self.pass.judge.cells.cells(),
         };
-        Row { context: &self.context, cells, line: place.line }
+        Row { context: &self.pass.context, cells, line: place.line }
     }
 
     /// Finds the next row. The usual one has no quotes, the right width and a digit near its
     /// start, and is neither copied nor looked at again.
     #[inline]
     fn advance(&mut self) -> Result<Option<Place>, Error> {
-        if let Some(marks) = self.plain_line() {
-            let (start, text) = (self.source.start, self.source.text.as_bytes());
-            if text[start + usize::from(text[start] == b'-')].is_ascii_digit() {
-                return Ok(Some(self.take_marked(marks)));
-            }
+        loop {
+            let (start, line, text) =
+                (self.window.start, self.window.line, self.window.text.as_bytes());
+            let marked = match self.plain_line() {
+                Some(marks)
+                    if text[start + usize::from(text[start] == b'-')].is_ascii_digit()
+                        || self.is_plain_row(marks.clone()) =>
+                {
+                    self.window.consume(self.pass.marks[marks.end - 1] as usize + 1 - start, 1);
+                    self.pass.next_mark = marks.end;
+                    Some((start, marks))
+                }
+                _ => match self.judge_line()? {
+                    Some(true) => None,
+                    Some(false) => continue,
+                    None => return Ok(None),
+                },
+            };
+            self.pass.rows += 1;
+            return Ok(Some(Place { line, marked }));
         }
-        self.advance_carefully()
     }
 
     /// The marks of the next line, if they cut it into one cell for each column.
     #[inline]
     fn plain_line(&self) -> Option<Range<usize>> {
-        let range = self.next_mark..self.next_mark + self.context.columns.len();
-        let (&end, inner) = self.marks.get(range.clone())?.split_last()?;
-        let (text, separator) = (self.source.text.as_bytes(), self.splitter.separator);
-        let mut from = self.source.start;
+        let Pass { marks, next_mark, marked, context, .. } = &self.pass;
+        let range = *next_mark..next_mark + context.layout.columns.len();
+        let (&end, inner) = marks.get(range.clone())?.split_last()?;
+        let (text, separator) = (self.window.text.as_bytes(), (*marked)?);
+        let mut from = self.window.start;
         let cuts = |&mark: &u32| {
             let mark = mark as usize;
             let is_run =
@@ -198,98 +364,32 @@ impl<'a> Table<'a> {
         (inner.iter().all(cuts) && text[end as usize] == b'\n').then_some(range)
     }
 
-    #[inline]
-    fn take_marked(&mut self, marks: Range<usize>) -> Place {
-        let (start, line) = (self.source.start, self.source.line);
-        self.source.consume(self.marks[marks.end - 1] as usize + 1 - start, 1);
-        self.next_mark = marks.end;
-        Place { line, marked: Some((start, marks)) }
-    }
-
-    fn advance_carefully(&mut self) -> Result<Option<Place>, Error> {
-        loop {
-            let plain = self.plain_line();
-            let rest = self.source.rest();
-            let length =
-                plain.as_ref().map(|marks| self.marks[marks.end - 1] as usize - self.source.start);
-            let Some(length) = length.or_else(|| rest.find('\n')) else { return Ok(None) };
-            let (text, line) = (trim(&rest[..length]), self.source.line);
-            // In a column of words, `#1` is a word.
-            let is_word = |remark: &str| {
-                plain.is_some() && self.leads_with_text() && !remark.starts_with(' ')
-            };
-            if text.is_empty()
-                || words::comment(text).is_some_and(|r| !is_word(r))
-                || words::is_frame(text)
-            {
-                self.take(length + 1, 1);
-                continue;
-            }
-            let place = match plain {
-                Some(marks) => self.take_marked(marks),
-                None => match self.splitter.split(rest).map_err(|p| self.source.error(line, p))? {
-                    Some(extent) => {
-                        self.take(extent.bytes, extent.lines);
-                        Place { line, marked: None }
-                    }
-                    None => return Ok(None),
-                },
-            };
-            match self.judge(self.row(Place { marked: place.marked.clone(), line }).cells) {
-                Ok(Line::Row) => return Ok(Some(place)),
-                Ok(Line::Nothing) => {}
-                Ok(Line::Remark) => self.passed_over.get_or_insert((0, line)).0 += 1,
-                Err(problem) => return Err(self.source.error(line, problem)),
-            }
-        }
-    }
-
-    fn take(&mut self, bytes: usize, lines: u64) {
-        self.source.consume(bytes, lines);
-        let is_used = |&&mark: &&u32| (mark as usize) < self.source.start;
-        self.next_mark += self.marks[self.next_mark..].iter().take_while(is_used).count();
-    }
-
-    fn leads_with_text(&self) -> bool {
-        self.context.columns.first().is_some_and(|column| column.kind == Kind::Text)
-    }
-
-    fn judge(&self, cells: Cells) -> Result<Line, Problem> {
-        let (expected, found) = (self.context.columns.len(), cells.ends.len());
-        let used = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-        let (first, mut others) = (cells.get(0), cells.iter().skip(1));
-        let repeats =
-            |names: &Vec<String>| names.iter().take(expected).eq(cells.iter().take(expected));
-        let is_remark = if self.leads_with_text() {
-            expected > 1
-                && words::is_total(first)
-                && others.all(|cell| Kind::of(cell) != Kind::Text)
-        } else {
-            let is_prose = || match self.splitter.separator {
-                Separator::Space => {
-                    found != expected && cells.iter().all(|cell| Kind::of(cell) == Kind::Text)
-                }
-                _ => used == 1 && expected > 1 && Kind::of(first) == Kind::Text,
-            };
-            first.starts_with(char::is_alphabetic) && (words::is_summary(first) || is_prose())
+    fn is_plain_row(&self, marks: Range<usize>) -> bool {
+        let cells = Cells {
+            text: &self.window.text,
+            start: self.window.start,
+            ends: &self.pass.marks[marks],
         };
-        match () {
-            () if used == 0 && found > 1 => Ok(Line::Nothing),
-            () if self.header.as_ref().is_some_and(repeats) => Ok(Line::Nothing),
-            () if is_remark => Ok(Line::Remark),
-            () if used > expected || found < expected && !self.pads_short_rows => {
-                Err(Problem::Width { expected, found })
-            }
-            () => Ok(Line::Row),
-        }
+        super::judge::is_plain_row(self.layout(), cells)
     }
-}
 
-/// What a line among the rows is.
-enum Line {
-    Row,
-    /// Bare separators, or the header again.
-    Nothing,
-    /// A footer, or a message between readings.
-    Remark,
+    /// Uses up the next line, if it has arrived, and returns whether it is a row.
+    fn judge_line(&mut self) -> Result<Option<bool>, Error> {
+        let Self { window, pass, .. } = self;
+        let (rest, line) = (window.rest(), window.line);
+        let Some((verdict, bytes)) =
+            pass.judge.next(&mut pass.context.layout, rest, line, window.flow)
+        else {
+            return Ok(None);
+        };
+        window.consume(bytes, lines::count(&rest[..bytes]));
+        let is_used = |&&mark: &&u32| (mark as usize) < window.start;
+        pass.next_mark += pass.marks[pass.next_mark..].iter().take_while(is_used).count();
+        match verdict {
+            Verdict::Row | Verdict::Blank => {}
+            Verdict::Skip(reason) => Lines::add(&mut pass.skipped[reason as usize], line, 1),
+            Verdict::Reordered => return Err(window.error(line, Problem::ReorderedHeader)),
+        }
+        Ok(Some(verdict == Verdict::Row))
+    }
 }

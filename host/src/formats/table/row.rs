@@ -1,17 +1,18 @@
 //! One row of a table.
 
+use super::cell::{quantity, unit, words};
 use super::error::excerpt;
-use super::number::Spelling;
 use super::reader::Context;
-use super::split::Cells;
-use super::{Error, Problem, is_missing};
+use super::syntax::names::ABSENT;
+use super::syntax::split::Cells;
+use super::{Column, Error, Problem, is_missing};
 
 /// A cell, read as a number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cell {
     /// A number, which may be infinite but is never NaN.
     Number(f64),
-    /// Nothing, or a word for nothing: see [`is_missing`].
+    /// Nothing, a word for nothing (see [`is_missing`]), or one for a failure, such as `ERR`.
     Missing,
     /// Anything else.
     Text,
@@ -47,13 +48,10 @@ impl<'t> Row<'t> {
         if garbled { Err(self.error(Problem::NotText)) } else { Ok(text) }
     }
 
-    /// A cell as a number. Fails only if its decimal mark is in doubt.
+    /// A cell as a number, in its column's unit. Fails only if its decimal mark is in doubt.
     #[inline]
     pub fn cell(&self, column: usize) -> Result<Cell, Error> {
-        match self.context.mark.get().read_usual(self.cells.bytes(column)) {
-            Some(value) => Ok(Cell::Number(value)),
-            None => self.unusual_cell(column),
-        }
+        self.cell_in(column, || self.columns().get(column).map_or("", |column| &column.unit))
     }
 
     /// A cell's number, or `None` if it is missing. Fails on text.
@@ -66,26 +64,58 @@ impl<'t> Row<'t> {
         }
     }
 
-    fn unusual_cell(self, column: usize) -> Result<Cell, Error> {
+    pub(super) fn columns(&self) -> &'t [Column] {
+        &self.context.layout.columns
+    }
+
+    /// Whether the line speaks of a column at all. One of named values need not.
+    #[inline]
+    pub(super) fn has(&self, column: usize) -> bool {
+        self.cells.bytes(column) != ABSENT.as_bytes()
+    }
+
+    #[inline]
+    pub(super) fn cell_in<'u>(
+        &self,
+        column: usize,
+        unit: impl FnOnce() -> &'u str,
+    ) -> Result<Cell, Error> {
+        match self.context.mark.get().read_usual(self.cells.bytes(column)) {
+            Some(value) => Ok(Cell::Number(value)),
+            None => self.unusual_cell(column, unit()),
+        }
+    }
+
+    fn unusual_cell(self, column: usize, wanted: &str) -> Result<Cell, Error> {
         let (text, mut mark) = (self.text(column), self.context.mark.get());
-        if let Some(value) = mark.read_usual(text.as_bytes()) {
+        let bare = text.strip_suffix(wanted).unwrap_or(text).trim_ascii_end();
+        if let Some(value) = mark.read_usual(bare.as_bytes()) {
             return Ok(Cell::Number(value));
         }
-        let Some(spelling) = Spelling::of(text) else {
-            return Ok(if is_missing(text) { Cell::Missing } else { Cell::Text });
+        let Some((spelling, unit)) = quantity(text) else {
+            let is_missing = is_missing(text) || is_missing(bare) || words::is_failure(text);
+            return Ok(if is_missing { Cell::Missing } else { Cell::Text });
         };
+        if unit::convert(1.0, unit, wanted).is_none() {
+            return Ok(Cell::Text);
+        }
         let value = mark.resolve(spelling, text).map_err(|problem| self.error(problem))?;
         self.context.mark.set(mark);
-        Ok(Cell::Number(value))
+        Ok(value
+            .and_then(|value| unit::convert(value, unit, wanted))
+            .map_or(Cell::Text, Cell::Number))
     }
 
     #[cold]
-    fn not_a_number(self, column: usize) -> Error {
-        let name = excerpt(&self.context.columns[column].name);
-        self.error(Problem::NotANumber { column: name, value: excerpt(self.text(column)) })
+    pub(super) fn not_a_number(self, column: usize) -> Error {
+        let (name, text) = (excerpt(&self.columns()[column].name), self.text(column));
+        self.error(match quantity(text) {
+            Some((_, "")) => Problem::MixedDecimals(excerpt(text)),
+            _ => Problem::NotANumber { column: name, value: excerpt(text) },
+        })
     }
 
-    fn error(self, problem: Problem) -> Error {
+    pub(super) fn error(self, problem: Problem) -> Error {
         Error::new(&self.context.name, Some(self.line), problem)
     }
 }

@@ -1,7 +1,7 @@
 //! The spellings of a number.
 
-use super::error::excerpt;
-use super::{Decimal, Problem};
+use crate::formats::table::error::excerpt;
+use crate::formats::table::{Decimal, Problem};
 
 /// What a cell says as a number, under each decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +17,9 @@ pub enum Spelling {
 impl Spelling {
     /// Reads a trimmed cell. NaN is no number.
     pub fn of(cell: &str) -> Option<Self> {
+        if let Some(value) = Mark::Open.read_usual(cell.as_bytes()) {
+            return Some(Self::Plain(value));
+        }
         // An East Asian keyboard types digits and marks at full width.
         let narrow =
             |c: char| ('！'..='～').contains(&c).then(|| char::from((c as u32 - 0xFEE0) as u8));
@@ -46,11 +49,13 @@ pub enum Mark {
 }
 
 impl Mark {
-    /// The value of a cell, which may settle the mark for the rest of the table.
-    pub fn resolve(&mut self, spelling: Spelling, cell: &str) -> Result<f64, Problem> {
-        match (spelling, *self) {
+    /// The value of a cell, which may settle the mark for the rest of the table. A cell that has
+    /// the other mark than the known one has no value.
+    pub fn resolve(&mut self, spelling: Spelling, cell: &str) -> Result<Option<f64>, Problem> {
+        let value = match (spelling, *self) {
             (Spelling::Plain(value), _) => Ok(value),
             (Spelling::Only(own, value), Self::Known(known)) if own == known => Ok(value),
+            (Spelling::Only(..), Self::Known(_)) => return Ok(None),
             (Spelling::Only(own, value), Self::Open)
             | (Spelling::Only(own @ Decimal::Point, value), Self::Assumed) => {
                 *self = Self::Known(own);
@@ -64,7 +69,8 @@ impl Mark {
                 *self = Self::Assumed;
                 Ok(point)
             }
-        }
+        };
+        value.map(Some)
     }
 
     /// The value of a cell in the usual spelling, such as `-12.5`, if the mark leaves no doubt.

@@ -1,0 +1,154 @@
+//! The words that tables use for what is not a reading.
+
+const MISSING: &[&str] = &[
+    "",
+    "-",
+    "--",
+    "?",
+    ".",
+    "na",
+    "n/a",
+    "n.a.",
+    "<na>",
+    "nan",
+    "-nan",
+    "+nan",
+    "-nan(ind)",
+    "nat",
+    "null",
+    "nil",
+    "none",
+    "missing",
+    "undefined",
+    "\\n",
+    "#n/a",
+    "#div/0!",
+    "#value!",
+    "#ref!",
+    "#num!",
+    "#name?",
+    "#null!",
+];
+/// What a device writes in place of a reading that it could not take.
+const FAILURES: &str = "err error errors fail failed failure fault timeout unavailable unknown invalid \
+                        offline disconnected nodata ovf overflow overload ol bad";
+const LEVELS: &str =
+    "trace debug dbg verbose info inf notice warn warning wrn err error critical fatal";
+/// Words that tell a state, and so name no sensor.
+const STATES: &str =
+    "ok good on off true false yes no idle run running normal high low open closed";
+const TIME_NAMES: &str = "time timestamp date datetime stamp epoch uptime elapsed millis micros ts \
+                          zeit datum zeitstempel fecha hora";
+const TIME_QUALIFIERS: &str = "s ms us µs ns sec secs second seconds min minutes h hours utc gmt \
+                               local unix iso in log";
+/// These name a clock or a counter as often as a reading.
+const COUNTER_NAMES: &str = "t i n no nr index idx row id seq sequence tick ticks unnamed sample step \
+                             frame s ms us µs ns sec secs second seconds minute hour day";
+const SENSOR_NAMES: &str = "sensor entity name topic metric channel ch tag key parameter param \
+                            variable measurement measurand quantity signal field series item device \
+                            dev node host source station location address addr mac";
+const VALUE_NAMES: &str = "value val v state reading payload data measurement result wert valor";
+/// Columns that say something of a reading, but not whose it is.
+const REMARK_NAMES: &str = "status state mode phase level quality flag flags unit units note notes \
+                            remark remarks comment message label class event";
+
+pub fn lists(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// Whether a cell stands for no value: empty, `NaN`, `NA`, `null`, `?`, `#DIV/0!` and the like,
+/// in any letter case.
+pub fn is_missing(cell: &str) -> bool {
+    MISSING.iter().any(|marker| marker.eq_ignore_ascii_case(cell))
+}
+
+/// Whether a cell stands for a reading that failed: `ERR`, `unavailable`, `ERR_5`, `---`.
+pub fn is_failure(cell: &str) -> bool {
+    let mut words = words(cell);
+    match (words.next(), words.next()) {
+        (Some(word), None) => lists(FAILURES, word),
+        (Some(_), Some(_)) => cell.len() <= 16 && tells_of_failure(cell),
+        (None, _) => !cell.is_empty() && cell.chars().all(|c| "-*#?".contains(c)),
+    }
+}
+
+/// Whether a message says that something failed.
+pub fn tells_of_failure(text: &str) -> bool {
+    words(text).any(|word| lists(FAILURES, word))
+}
+
+pub fn is_log_level(word: &str) -> bool {
+    lists(LEVELS, word)
+}
+
+pub fn is_state(cell: &str) -> bool {
+    lists(STATES, cell) || is_log_level(cell) || is_failure(cell)
+}
+
+/// The runs of letters in a text.
+pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
+}
+
+/// Whether a cell is a word of hexadecimal digits with no prefix, as `C0FFEE01` is and `adc1` is not.
+pub fn is_bare_hex(cell: &str) -> bool {
+    let is_word =
+        cell.len() >= 8 || cell.len() >= 4 && cell.starts_with(|c: char| c.is_ascii_digit());
+    is_word && cell.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+pub fn is_total(cell: &str) -> bool {
+    let word = cell.trim_end_matches(':');
+    lists("total totals subtotal", word) || word.eq_ignore_ascii_case("grand total")
+}
+
+pub fn is_summary(cell: &str) -> bool {
+    is_total(cell) || lists("sum average avg mean min max count", cell.trim_end_matches(':'))
+}
+
+/// Whether a line only frames a table: a code fence, or a rule such as `---+---`.
+pub fn is_frame(line: &str) -> bool {
+    line.starts_with("```")
+        || (line.contains("---") || line.contains("==="))
+            && line.chars().all(|c| "-=+|: ".contains(c))
+}
+
+/// The text of a comment line. `#N/A` is a cell, and `#,value` a header.
+pub fn comment(line: &str) -> Option<&str> {
+    let text = line.strip_prefix('#').or_else(|| line.strip_prefix("//"))?;
+    let first = line.split([',', ';', '\t', '|']).next().unwrap_or(line);
+    (!is_missing(first) && (first != "#" || text.is_empty())).then_some(text)
+}
+
+/// Whether a name says that its column tells the time. `response_time` does not.
+pub fn names_time(name: &str) -> bool {
+    let is_time = |word| lists(TIME_NAMES, word);
+    name.to_ascii_lowercase().contains("timestamp")
+        || words(name).any(is_time)
+            && words(name).all(|word| is_time(word) || lists(TIME_QUALIFIERS, word))
+}
+
+/// Whether a name may be that of a clock or a row counter: `t`, `ms`, `seq`, `Sample No.`, `#`.
+pub fn may_name_counter(name: &str) -> bool {
+    // Capitals are quantities: `T` is a temperature, and `I` a current.
+    let is_symbol = name.len() == 1 && name != name.to_lowercase();
+    let is_numbered = name.trim_end_matches(": 0").ends_with(|c: char| c.is_ascii_digit());
+    !is_symbol && !is_numbered && words(name).all(|word| lists(COUNTER_NAMES, word))
+}
+
+/// Whether a name says that its column tells sensors apart: `entity_id`, `Device`, `TagName`.
+pub fn names_sensor(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let stem = ["id", "name"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
+    words(stem).next_back().is_none_or(|word| lists(SENSOR_NAMES, word)) && !name.is_empty()
+}
+
+/// Whether a name says no more than that its column holds values.
+pub fn names_value(name: &str) -> bool {
+    words(name).next_back().is_some_and(|word| lists(VALUE_NAMES, word) && word != "V")
+        && (words(name).count() == 1 || name.to_lowercase().ends_with("value"))
+}
+
+pub fn names_remark(name: &str) -> bool {
+    words(name).any(|word| lists(REMARK_NAMES, word))
+}

@@ -1,0 +1,315 @@
+//! Cutting one line by a layout, and telling a row from what else a log holds.
+
+use itertools::Itertools;
+
+use super::cell::words;
+use super::lines::Flow;
+use super::syntax::Syntax;
+use super::syntax::names::Names;
+use super::syntax::pairs::Pairs;
+use super::syntax::prefix::Prefixed;
+use super::syntax::split::{Buffer, Cells, Splitter, trim};
+use super::{Column, Kind, Layout, LineReason, MAX_LINE_BYTES, MAX_ROW_LINES, Separator};
+use crate::formats::stream::CANCEL;
+
+/// How many lines are looked through to see whether a new name recurs.
+const LINES_AHEAD: usize = 64;
+
+/// What a line is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Row,
+    Blank,
+    Skip(LineReason),
+    /// The header, with its names in another order.
+    Reordered,
+}
+
+const DAMAGED: Verdict = Verdict::Skip(LineReason::Damaged);
+const MESSAGE: Verdict = Verdict::Skip(LineReason::Message);
+
+pub struct Judge {
+    /// The cells of the latest row.
+    pub cells: Buffer,
+    pub names: Names,
+    splitter: Splitter,
+    pairs: Pairs,
+    /// The latest line that had too few cells: its number, its width, and how many such came in a row.
+    short: (u64, usize, u32),
+    /// The number of the latest line that told of a failure.
+    failure: Option<u64>,
+}
+
+impl Judge {
+    pub fn new(layout: &Layout) -> Self {
+        let is_named = matches!(layout.syntax, Syntax::Named { .. });
+        let names = layout.columns.iter().filter(|_| is_named).map(|column| column.name.clone());
+        Self {
+            cells: Buffer::default(),
+            names: Names::new(names),
+            splitter: Splitter::new(layout.syntax.separator().unwrap_or(Separator::None)),
+            pairs: Pairs::default(),
+            short: (0, 0, 0),
+            failure: None,
+        }
+    }
+
+    /// Cuts and judges the first of some whole lines, which has this `number`. Returns the bytes
+    /// that it takes, or `None` if that depends on lines which have yet to arrive.
+    pub fn next(
+        &mut self,
+        layout: &mut Layout,
+        lines: &str,
+        number: u64,
+        flow: Flow,
+    ) -> Option<(Verdict, usize)> {
+        let (line, later) = lines.split_once('\n')?;
+        let (text, mut length) = (trim(line), line.len());
+        self.cells.clear();
+        if text.is_empty() || words::is_frame(text) {
+            return Some((Verdict::Blank, length + 1));
+        }
+        if words::comment(text).is_some_and(|remark| !self.is_word(layout, line, remark)) {
+            return Some((Verdict::Skip(LineReason::Comment), length + 1));
+        }
+        let verdict = match &layout.syntax {
+            _ if line.contains(char::from(CANCEL)) => DAMAGED,
+            Syntax::Separated(_) if self.splitter.split(line, &mut self.cells) => {
+                self.of_cells(layout, number)
+            }
+            Syntax::Separated(_) => match self.quoted_length(layout, lines, flow)? {
+                Some(quoted) => {
+                    length = quoted;
+                    self.of_cells(layout, number)
+                }
+                None => DAMAGED,
+            },
+            Syntax::Prefixed(parts, _) => {
+                let Prefixed { time, source, message } = Prefixed::with_source(line);
+                parts.pick([time, source]).for_each(|cell| self.cells.push(cell));
+                let is_whole = self.splitter.split(message, &mut self.cells)
+                    && !(parts.time && time.is_empty());
+                if is_whole { self.of_cells(layout, number) } else { stray(text) }
+            }
+            Syntax::Aligned(grid) if grid.cut_row(line, &mut self.cells) => {
+                self.of_cells(layout, number)
+            }
+            Syntax::Aligned(_) => stray(text),
+            Syntax::Named { .. } => self.of_pairs(layout, text, later, flow)?,
+        };
+        // A device that keeps saying that it cannot read its sensor has no readings.
+        if verdict == MESSAGE
+            && words::tells_of_failure(text)
+            && self.failure.replace(number).is_some_and(|before| before.abs_diff(number) == 1)
+        {
+            self.cells.clear();
+            return Some((Verdict::Row, length + 1));
+        }
+        Some((verdict, length + 1))
+    }
+
+    /// Whether a line that starts like a comment is a row. In a column of words, `#1` is a word.
+    fn is_word(&self, layout: &Layout, line: &str, remark: &str) -> bool {
+        let Syntax::Separated(separator) = layout.syntax else { return false };
+        let width = 1 + line.bytes().filter(|&byte| byte == separator.byte()).count();
+        layout.columns[0].kind == Kind::Text
+            && !remark.starts_with(' ')
+            && width == layout.columns.len()
+    }
+
+    /// The length of a row whose first line ends within quotes, if they are no stray ones.
+    fn quoted_length(&mut self, layout: &Layout, lines: &str, flow: Flow) -> Option<Option<usize>> {
+        let (column, width) =
+            (layout.columns.get(self.cells.cells().ends.len()), layout.columns.len());
+        if column.is_none_or(|column| matches!(column.kind, Kind::Number | Kind::Time)) {
+            return Some(None);
+        }
+        let mut ends = memchr::memchr_iter(b'\n', lines.as_bytes()).tuple_windows();
+        for _ in 1..MAX_ROW_LINES {
+            let Some((start, end)) = ends.next() else {
+                return (flow == Flow::End).then_some(None);
+            };
+            let line = &lines[start + 1..end];
+            self.cells.clear();
+            if end > MAX_LINE_BYTES {
+                break;
+            } else if line.contains('"') {
+                if self.splitter.split(&lines[..end], &mut self.cells) {
+                    return Some((self.cells.cells().ends.len() == width).then_some(end));
+                }
+            } else if self.splitter.split(line, &mut self.cells)
+                && width > 1
+                && self.cells.cells().ends.len() == width
+            {
+                // The next row has come, and the quote is still open.
+                break;
+            }
+        }
+        Some(None)
+    }
+
+    fn of_cells(&mut self, layout: &Layout, number: u64) -> Verdict {
+        let cells = self.cells.cells();
+        let (expected, found) = (layout.columns.len(), cells.ends.len());
+        let used = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        if used == 0 && found > 1 {
+            return Verdict::Blank;
+        }
+        let verdict = of_content(layout, cells);
+        if verdict != Verdict::Row || used > expected {
+            return if verdict == Verdict::Row { DAMAGED } else { verdict };
+        }
+        if found < layout.least_width {
+            // One short row is torn. A run of them has lost a sensor.
+            let (before, width, run) = self.short;
+            let run = if before.abs_diff(number) == 1 && width == found { run + 1 } else { 1 };
+            self.short = (number, found, run.min(3));
+            if run < 3 {
+                return DAMAGED;
+            }
+        }
+        Verdict::Row
+    }
+
+    fn of_pairs(
+        &mut self,
+        layout: &mut Layout,
+        line: &str,
+        later: &str,
+        flow: Flow,
+    ) -> Option<Verdict> {
+        let Syntax::Named { parts, has_decimal_commas } = layout.syntax else { return None };
+        let Self { pairs, names, cells, .. } = self;
+        pairs.scan(line, has_decimal_commas);
+        if pairs.is_broken {
+            return Some(if pairs.iter().next().is_some() { DAMAGED } else { stray(line) });
+        }
+        let new = names.new_in(pairs).collect_vec();
+        if !new.is_empty() {
+            let end = memchr::memchr_iter(b'\n', later.as_bytes()).nth(LINES_AHEAD);
+            if end.is_none()
+                && flow == Flow::Lines
+                && !pairs.is_object
+                && later.len() < MAX_LINE_BYTES
+            {
+                return None;
+            }
+            let ahead =
+                &later[..later.floor_char_boundary(end.unwrap_or(usize::MAX).min(MAX_LINE_BYTES))];
+            for (name, value) in new {
+                if (pairs.is_object || names.recurs(name, ahead)) && names.add(name) {
+                    let unit = super::cell::quantity(value).map_or("", |(_, unit)| unit).into();
+                    layout.columns.push(Column { name: name.into(), kind: Kind::Number, unit });
+                }
+            }
+        }
+        if !names.arrange(pairs, parts, cells) {
+            return Some(DAMAGED);
+        }
+        let holds_readings = |&column: &usize| {
+            layout.columns[column].may_hold_readings()
+                || Kind::of(cells.cells().get(column)) == Kind::Number
+        };
+        let is_row = names.present().any(|column| holds_readings(&column))
+            || names.present().next().is_some()
+                && (pairs.is_object || !layout.columns.iter().any(Column::may_hold_readings));
+        names.count_strangers(pairs, is_row);
+        Some(if is_row {
+            Verdict::Row
+        } else if line.contains(char::REPLACEMENT_CHARACTER) {
+            DAMAGED
+        } else {
+            MESSAGE
+        })
+    }
+}
+
+/// Whether a line of the right width that starts with a word is surely a row. It is a quick test,
+/// and may miss some.
+pub fn is_plain_row(layout: &Layout, cells: Cells) -> bool {
+    let first = cells.bytes(0);
+    let is_odd =
+        !first.first().is_some_and(u8::is_ascii_alphabetic) || words::is_total(cells.get(0));
+    if is_odd || layout.columns[0].kind != Kind::Text {
+        return false;
+    }
+    match layout.together.first().and_then(|readings| readings.first()) {
+        Some(&column) => starts_number(cells.get(column)),
+        None => layout.header.as_ref().is_none_or(|names| names[0] != cells.get(0)),
+    }
+}
+
+fn starts_number(cell: &str) -> bool {
+    cell.strip_prefix(['-', '+']).unwrap_or(cell).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// The verdict on a line that cannot be cut.
+fn stray(line: &str) -> Verdict {
+    if line.trim_start().starts_with(char::is_alphabetic) { MESSAGE } else { DAMAGED }
+}
+
+/// Judges a line by what its cells hold, whatever their number.
+fn of_content(layout: &Layout, cells: Cells) -> Verdict {
+    let (first, columns) = (cells.get(0), &layout.columns);
+    let is_summary = match columns.first().map(|column| column.kind) {
+        _ if !first.starts_with(char::is_alphabetic) => false,
+        Some(Kind::Text) => {
+            columns.len() > 1
+                && words::is_total(first)
+                && cells.iter().skip(1).all(|cell| Kind::of(cell) != Kind::Text)
+        }
+        _ => words::is_summary(first),
+    };
+    if is_summary {
+        return Verdict::Skip(LineReason::Summary);
+    }
+    if let Some(header) = &layout.header {
+        let names = || header.iter().map(String::as_str).filter(|name| !name.is_empty());
+        let own = || cells.iter().skip(layout.prefix_width()).filter(|cell| !cell.is_empty());
+        if own().eq(names()) {
+            return Verdict::Skip(LineReason::Header);
+        }
+        if columns.iter().any(|column| column.kind == Kind::Number)
+            && own().all(|cell| !starts_number(cell) && names().contains(&cell))
+            && own().sorted().eq(names().sorted())
+        {
+            return Verdict::Reordered;
+        }
+    }
+    let (mut numbers, mut words, mut prose, mut is_anchored) = (0, 0, 0, false);
+    for (column, cell) in columns.iter().zip(cells.iter()) {
+        match column.kind {
+            Kind::Number if cell.contains('"') && column.unit != "\"" => return DAMAGED,
+            Kind::Number | Kind::Time if starts_number(cell) && !cell.contains(' ') => {
+                numbers += usize::from(column.kind == Kind::Number);
+                is_anchored = true;
+            }
+            Kind::Number | Kind::Time => match Kind::of(cell) {
+                Kind::Number if column.kind == Kind::Number => numbers += 1,
+                Kind::Number | Kind::Time => is_anchored = true,
+                Kind::Unknown => {}
+                Kind::Text
+                    if column.kind == Kind::Time && cell.starts_with(char::is_alphabetic) =>
+                {
+                    return MESSAGE;
+                }
+                Kind::Text if words::is_failure(cell) => {}
+                Kind::Text if cell.chars().all(|c| c.is_alphabetic() || c == '_') => words += 1,
+                Kind::Text => prose += 1,
+            },
+            Kind::Text | Kind::Unknown => is_anchored |= !cell.is_empty(),
+        }
+    }
+    let is_whole = cells.ends.len() >= layout.least_width;
+    let has_numbers = columns.iter().any(|column| column.kind == Kind::Number);
+    // A single word stands for a reading, if the rest of its line is as a row's.
+    let is_message = prose > 0
+        || words > 0 && !is_anchored && columns.len() > 1
+        || !is_whole && has_numbers && !starts_number(first);
+    let is_garbled = || cells.iter().any(|cell| cell.contains(char::REPLACEMENT_CHARACTER));
+    match numbers == 0 && is_message {
+        true if is_garbled() => DAMAGED,
+        true => MESSAGE,
+        false => Verdict::Row,
+    }
+}

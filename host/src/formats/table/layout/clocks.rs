@@ -1,0 +1,248 @@
+//! Telling clocks and row counters from readings, by how they behave.
+//!
+//! A name only sets how much proof it takes. `time` must not wander, `t` or `seq` must also keep
+//! moving, and any other column must advance in even steps.
+
+use itertools::Itertools;
+
+use super::head::Cut;
+use crate::formats::table::cell::number::Mark;
+use crate::formats::table::cell::stamp::{DAY, Stamp};
+use crate::formats::table::cell::{quantity, words};
+use crate::formats::table::signals::timer::Stamps;
+use crate::formats::table::{Column, Kind};
+
+/// Fewer steps than this show no behaviour.
+const LEAST_STEPS: usize = 7;
+
+/// The column that tells the time of each row.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clock {
+    pub column: usize,
+    pub face: Face,
+    pub is_newest_first: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Face {
+    /// Dates or times of day. The date may have a column of its own.
+    Stamps { date: Option<usize>, is_month_first: Option<bool> },
+    /// Numbers, with the seconds that one stands for if that is known.
+    Numbers(Option<f64>),
+    /// The number of the row.
+    Rows,
+}
+
+/// A column of numbers that is taken for a clock or a counter, for as long as it behaves as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counter {
+    pub column: usize,
+    pub proof: Proof,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// It was chosen, or is named as a clock and counts from 1970.
+    Certain,
+    /// It has a fitting name or size, and keeps its direction.
+    Direction,
+    /// Its steps are even.
+    Steps,
+}
+
+/// How a column moves from row to row.
+pub struct Motion {
+    values: Vec<f64>,
+    steps: Vec<f64>,
+}
+
+impl Motion {
+    pub fn new(values: Vec<f64>) -> Self {
+        Self { steps: values.iter().tuple_windows().map(|(a, b)| b - a).collect(), values }
+    }
+
+    fn of_numbers(rows: &[Cut], column: usize, mut mark: Mark) -> Self {
+        let value = |row: &Cut| {
+            let cell = row.get(column).0;
+            mark.read_usual(cell.as_bytes())
+                .or_else(|| mark.resolve(quantity(cell)?.0, cell).ok()?)
+        };
+        Self::new(rows.iter().filter_map(value).collect())
+    }
+
+    fn count(&self, is: impl Fn(f64) -> bool) -> usize {
+        self.steps.iter().filter(|&&step| is(step)).count()
+    }
+
+    /// Whether it goes one way, but for a restart or for rows that are slightly out of order.
+    pub fn keeps_direction(&self) -> bool {
+        let (rises, falls) = (self.count(|step| step > 0.0), self.count(|step| step < 0.0));
+        let (net, travel) =
+            (self.steps.iter().sum::<f64>(), self.steps.iter().map(|it| it.abs()).sum::<f64>());
+        4 * rises.min(falls) < rises.max(falls) && 8 * rises.min(falls) <= self.steps.len()
+            || self.steps.len() >= 32
+                && 3.0 * net.abs() > travel
+                && 4 * rises.min(falls) < 3 * rises.max(falls)
+    }
+
+    fn falls(&self, least: usize) -> bool {
+        let falls = self.count(|step| step < 0.0);
+        falls >= least && falls > 9 * self.count(|step| step > 0.0)
+    }
+
+    /// The middle one of the steps that are not zero.
+    fn usual_step(&self) -> Option<f64> {
+        let steps = self
+            .steps
+            .iter()
+            .copied()
+            .filter(|&step| step != 0.0)
+            .sorted_by(f64::total_cmp)
+            .collect_vec();
+        steps.get(steps.len() / 2).copied()
+    }
+
+    /// The share of the steps that are within `jitter` of the usual one. Where several sensors
+    /// share each time, most steps are zero and do not count.
+    pub fn even_share(&self, jitter: f64, is_shared: bool) -> f64 {
+        let Some(usual) = self.usual_step() else { return 0.0 };
+        let moving = self.count(|step| step != 0.0);
+        let steps =
+            if is_shared && 16 * moving >= self.steps.len() { moving } else { self.steps.len() };
+        self.count(|step| (step - usual).abs() <= jitter * usual.abs()) as f64 / steps as f64
+    }
+
+    /// The seconds in one count, if the values are times since 1970 from between 2001 and 2100.
+    fn epoch_unit(&self) -> Option<f64> {
+        let fits = |unit: &f64| {
+            let inside = self.values.iter().filter(|&value| (1e9..4.1e9).contains(&(value * unit)));
+            10 * inside.count() > 9 * self.values.len()
+        };
+        [1.0, 1e-3, 1e-6, 1e-9].into_iter().find(fits)
+    }
+
+    /// The usual time from one row to the next.
+    fn period(&self) -> Option<f64> {
+        let usual = self.usual_step()?.abs();
+        // A clock that is coarser than the rows stands still between its ticks.
+        let ticks = self.steps.iter().positions(|&step| step != 0.0).collect_vec();
+        let rows_per_tick = (ticks[ticks.len() - 1] - ticks[0]) as f64 / (ticks.len() - 1) as f64;
+        Some(usual / rows_per_tick)
+            .filter(|period| period.is_normal())
+            .or((self.steps.len() == 1).then_some(usual))
+    }
+}
+
+/// The columns of numbers that behave as clocks or counters.
+pub fn counters(rows: &[Cut], columns: &[Column], names: &[String], mark: Mark) -> Vec<Counter> {
+    let is_shared = columns.iter().any(|column| column.kind == Kind::Text);
+    let numbers = columns.iter().positions(|column| column.kind == Kind::Number).collect_vec();
+    let has_stamps = columns.iter().any(|column| column.kind == Kind::Time);
+    let proof = |column: usize| {
+        let (motion, name) = (Motion::of_numbers(rows, column, mark), names.get(column));
+        let is_time = name.is_some_and(|name| words::names_time(name));
+        let may_count = name.is_some_and(|name| words::may_name_counter(name));
+        let (is_epoch, is_whole) =
+            (motion.epoch_unit().is_some(), motion.values.iter().all(|it| it.fract() == 0.0));
+        let moves = 4 * motion.count(|step| step != 0.0) >= motion.steps.len();
+        if is_time && is_epoch {
+            return Some(Proof::Certain);
+        }
+        if motion.steps.len() < LEAST_STEPS {
+            let starts = may_count && matches!(motion.values.first(), Some(0.0 | 1.0));
+            let is_named =
+                is_time || starts || may_count && is_whole && !motion.steps.is_empty() && moves;
+            let rises = motion.count(|step| step < 0.0) == 0;
+            return (is_named && rises).then_some(Proof::Direction);
+        }
+        let is_fine = is_whole || motion.even_share(0.25, is_shared) >= 0.5;
+        if motion.keeps_direction()
+            && (is_time || is_epoch || may_count && (moves || is_shared) && is_fine)
+        {
+            return Some(Proof::Direction);
+        }
+        let leads = Some(&column) == numbers.first() && !has_stamps;
+        let is_even = match motion.usual_step()? {
+            1.0 if is_whole => motion.even_share(0.0, is_shared && leads) >= 0.97,
+            step if step < 0.0 || !leads => false,
+            // A meter or a ramp under its own name may rise nearly as evenly as a clock.
+            _ if name.is_some() && !is_whole => motion.even_share(1e-6, is_shared) >= 0.97,
+            _ => motion.even_share(0.2, is_shared) >= 0.9 && motion.count(|step| step < 0.0) <= 2,
+        };
+        is_even.then_some(Proof::Steps)
+    };
+    numbers.iter().filter_map(|&column| Some(Counter { column, proof: proof(column)? })).collect()
+}
+
+/// The best clock among the columns of the kind [`Kind::Time`], or the `chosen` one, with the
+/// seconds between the `rows` if it tells them.
+pub fn clock(
+    rows: &[Cut],
+    columns: &[Column],
+    mark: Mark,
+    chosen: Option<usize>,
+) -> Option<(Clock, Option<f64>)> {
+    let times = || columns.iter().positions(|column| column.kind == Kind::Time);
+    let stamp = |column: usize| rows.iter().rev().find_map(|row| Stamp::of(row.get(column).0));
+    let merit = |&column: &usize| {
+        let is_named = words::names_time(&columns[column].name);
+        let rank = match stamp(column) {
+            Some(Stamp { time: Some(_), .. }) => 3,
+            Some(_) => 1,
+            None if is_named
+                || seconds_in(&columns[column], &Motion::of_numbers(rows, column, mark))
+                    .is_some() =>
+            {
+                2
+            }
+            None => 0,
+        };
+        (rank, is_named)
+    };
+    let column = chosen.or_else(|| times().rev().max_by_key(merit))?;
+    let Some(own) = stamp(column) else {
+        let motion = Motion::of_numbers(rows, column, mark);
+        let unit = seconds_in(&columns[column], &motion);
+        let is_time =
+            unit.is_some() || chosen.is_some() || words::names_time(&columns[column].name);
+        let counts_rows = !is_time && motion.usual_step().is_none_or(|step| step.abs() == 1.0);
+        let face = if counts_rows { Face::Rows } else { Face::Numbers(unit) };
+        let period = unit.zip(motion.period()).map(|(unit, period)| unit * period);
+        return Some((
+            Clock { column, face, is_newest_first: is_time && motion.falls(LEAST_STEPS) },
+            period,
+        ));
+    };
+    let is_date = |&other: &usize| stamp(other).is_some_and(|it| it.time.is_none());
+    let date = times().find(is_date).filter(|_| own.date.is_none());
+    let mut stamps = Stamps::new(None);
+    let seconds = rows.iter().filter_map(|row| {
+        stamps.push(date.map(|date| row.get(date).0), row.get(column).0);
+        stamps.seconds()
+    });
+    let motion = Motion::new(seconds.collect());
+    let face = Face::Stamps { date, is_month_first: stamps.is_month_first() };
+    Some((Clock { column, face, is_newest_first: motion.falls(3) }, motion.period()))
+}
+
+/// The seconds in one count of a clock, by its unit, its size or its name.
+fn seconds_in(column: &Column, motion: &Motion) -> Option<f64> {
+    const UNITS: [(&str, f64); 7] = [
+        ("ns", 1e-9),
+        ("us µs μs micros usec", 1e-6),
+        ("ms millis msec milliseconds", 1e-3),
+        ("s sec secs second seconds", 1.0),
+        ("min minute minutes", 60.0),
+        ("h hour hours", 3600.0),
+        ("day days", DAY),
+    ];
+    let unit =
+        |word| UNITS.iter().find(|(names, _)| words::lists(names, word)).map(|(_, unit)| *unit);
+    let named = words::words(&column.unit).chain(words::words(&column.name).rev()).find_map(unit);
+    // Spreadsheets count the days since 1900.
+    let are_days = column.name.to_lowercase().contains("date")
+        && motion.values.iter().all(|day| (3e4..8e4).contains(day));
+    let has_fractions =
+        words::names_time(&column.name) && motion.values.iter().any(|it| it.fract() != 0.0);
+    named.or(motion.epoch_unit()).or(are_days.then_some(DAY)).or(has_fractions.then_some(1.0))
+}

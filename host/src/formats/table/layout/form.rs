@@ -1,0 +1,152 @@
+//! Choosing between separated, prefixed, aligned and named values.
+
+use itertools::Itertools;
+
+use super::head::{Cut, Head};
+use super::named;
+use super::separator::{Trial, rivals};
+use crate::formats::table::cell::stamp::Stamp;
+use crate::formats::table::error::excerpt;
+use crate::formats::table::syntax::Syntax;
+use crate::formats::table::syntax::aligned::Grid;
+use crate::formats::table::syntax::prefix::{Parts, Prefixed};
+use crate::formats::table::syntax::split::Buffer;
+use crate::formats::table::{Form, Kind, Options, Problem, Separator};
+
+/// The way in which the first lines are cut.
+pub struct Chosen {
+    pub syntax: Syntax,
+    /// The cells of each line, without those of its prefix.
+    pub cuts: Vec<Cut>,
+    /// The usual number of those cells.
+    pub width: usize,
+    /// The names of the values, if the lines give them.
+    pub names: Option<Vec<String>>,
+    /// About the number of lines that it explains.
+    pub score: f64,
+}
+
+/// Finds the form that explains the most lines. A problem comes with the index of its line.
+pub fn choose(head: &Head, options: &Options) -> Result<Chosen, (usize, Problem)> {
+    let lines = head.lines.iter().map(|line| line.text).collect_vec();
+    let separator = options.separator.or(head.separator);
+    let allows = |form| options.form.is_none_or(|given| given == form);
+    let mut trial = match options.form {
+        Some(Form::Aligned) => Trial::best(&lines, Some(Separator::Space), options.decimal),
+        _ => Trial::best(&lines, separator, options.decimal),
+    };
+    let mut syntax = Syntax::Separated(trial.separator);
+    let is_strict = !matches!(trial.separator, Separator::Space | Separator::None);
+    let is_plain = is_strict && rivals(trial.score, lines.len() as f64);
+
+    let is_forced = options.form == Some(Form::Prefixed);
+    if is_forced || allows(Form::Prefixed) && !is_plain {
+        let prefixed = prefixed(&lines, &trial, separator, options, is_forced);
+        if let Some((parts, behind)) = prefixed {
+            (syntax, trial) = (Syntax::Prefixed(parts, behind.separator), behind);
+        }
+    }
+    let is_forced = options.form == Some(Form::Named);
+    if is_forced || allows(Form::Named) && separator.is_none() && !is_plain {
+        let named = named::choose(&lines, options.decimal);
+        let wins = match syntax {
+            Syntax::Separated(_) if is_strict => !rivals(trial.score, named.score),
+            _ => rivals(named.score, trial.score),
+        };
+        if is_forced || wins && named.score > 0.0 {
+            return Ok(named);
+        }
+    }
+    if let Some(row) = trial.doubt {
+        return Err((row, Problem::AmbiguousSeparator(excerpt(&trial.cuts[row].cells.join(",")))));
+    }
+    let may_align = syntax == Syntax::Separated(Separator::Space) && allows(Form::Aligned);
+    match may_align.then(|| aligned(&lines, &trial)).flatten() {
+        Some(aligned) => Ok(aligned),
+        None if options.form == Some(Form::Aligned) => Err((0, Problem::NotAligned)),
+        None => {
+            let Trial { cuts, width, score, .. } = trial;
+            Ok(Chosen { syntax, cuts, width, names: None, score })
+        }
+    }
+}
+
+/// The cells behind a logger's prefix, if they are better than the `plain` ones.
+fn prefixed(
+    lines: &[&str],
+    plain: &Trial,
+    separator: Option<Separator>,
+    options: &Options,
+    is_forced: bool,
+) -> Option<(Parts, Trial)> {
+    let split = lines.iter().map(|line| Prefixed::with_source(line)).collect_vec();
+    let with_digits =
+        lines.iter().zip(&split).filter(|(_, it)| it.message.contains(char::is_numeric));
+    // A source with a number after its own colon is a named value.
+    let is_source = |source: &str| !source.contains(['=', ',']) && !source.contains(": ");
+    let has_prefix = |(line, it): &(&&str, &Prefixed)| {
+        it.message.len() < line.trim_start().len() && is_source(it.source)
+    };
+    if !is_forced && 2 * with_digits.clone().filter(has_prefix).count() <= with_digits.count() {
+        return None;
+    }
+    let messages = split.iter().map(|line| line.message).collect_vec();
+    let mut trial = Trial::best(&messages, separator, options.decimal);
+    let rows = split.iter().zip(&trial.cuts).filter(|(_, cut)| cut.count(Kind::Number) > 0);
+    let parts = Parts::usual(rows.clone().map(|(line, _)| [line.time, line.source]));
+    // Spaces would cut `Jan 2 12:00` or `(1234)` into cells that pass for readings.
+    let is_fragile = |time: &str| time.split_whitespace().any(|word| Stamp::of(word).is_none());
+    let is_fragile =
+        2 * rows.clone().filter(|(line, _)| is_fragile(line.time)).count() > rows.count();
+    if trial.width == 1 && trial.is_headed && parts.source {
+        // Any short message would pass for the header of one column.
+        trial.score /= 2.0;
+    }
+    let wins = match plain.separator {
+        Separator::Space if is_fragile || trial.separator == Separator::Comma => {
+            rivals(trial.score, plain.score)
+        }
+        _ => !rivals(plain.score, trial.score),
+    };
+    (is_forced || wins).then_some((parts, trial))
+}
+
+/// The cells by where they stand, if the rows that spaces cut are padded to columns.
+fn aligned(lines: &[&str], trial: &Trial) -> Option<Chosen> {
+    let is_row = |cut: &Cut| cut.count(Kind::Number) + cut.count(Kind::Time) > 0;
+    let first = trial.cuts.iter().position(|cut| is_row(cut) && cut.width() == trial.width)?;
+    let is_near = |cut: &Cut| cut.count(Kind::Text) <= trial.cuts[first].count(Kind::Text) + 2;
+    let rows =
+        lines.iter().zip(&trial.cuts).skip(first).filter(|(_, cut)| is_row(cut) && is_near(cut));
+    let rows = rows.map(|(line, _)| *line).collect_vec();
+    if rows.iter().any(|row| row.contains(['\t', '"']))
+        || !rows.iter().any(|row| row.contains("  "))
+    {
+        return None;
+    }
+    let names =
+        |line: &&&str| line.split("  ").filter(|name| name.contains(char::is_alphabetic)).count();
+    let grid = Grid::find(&rows, lines[..first].iter().rev().take(8).max_by_key(names).copied())?;
+    let cut = |line: &&str| {
+        let mut cells = Buffer::default();
+        grid.cut_row(line, &mut cells);
+        let row = Cut::new(cells.cells());
+        if is_row(&row) {
+            return row;
+        }
+        cells.clear();
+        grid.cut_header(line, &mut cells);
+        // A title leaves most columns without a name.
+        let names = Cut::new(cells.cells());
+        if 2 * names.count(Kind::Unknown) < names.width()
+            || names.iter().all(|(cell, _)| cell.is_empty() || cell.starts_with(['[', '(']))
+        {
+            names
+        } else {
+            Cut::default()
+        }
+    };
+    let cuts = lines.iter().map(cut).collect_vec();
+    let width = cuts.iter().map(Cut::width).max()?;
+    Some(Chosen { syntax: Syntax::Aligned(grid), cuts, width, names: None, score: trial.score })
+}

@@ -1,0 +1,151 @@
+//! The first lines of a table, from which its layout is found.
+
+use crate::formats::table::cell::words;
+use crate::formats::table::syntax::split::{Buffer, Cells, Splitter, trim};
+use crate::formats::table::{Kind, MAX_COLUMNS, Separator};
+
+/// The most lines that one quoted name or cell is followed over.
+const QUOTED_LINES: usize = 8;
+
+/// A line that is neither blank nor a comment.
+pub struct Line<'t> {
+    /// Without its line end. Quotes may spread it over several lines.
+    pub text: &'t str,
+    pub number: u64,
+    /// Where the next line starts in the text of the head.
+    pub end: usize,
+    pub after_blank: bool,
+    /// The comment directly above it.
+    pub comment: Option<&'t str>,
+}
+
+pub struct Head<'t> {
+    pub text: &'t str,
+    /// The number of the first line of `text`.
+    pub first_line: u64,
+    pub lines: Vec<Line<'t>>,
+    /// What Excel's `sep=` line says.
+    pub separator: Option<Separator>,
+    /// Whether it has all the lines that were asked for.
+    pub is_full: bool,
+}
+
+impl<'t> Head<'t> {
+    /// The first `wanted` lines of a text, or fewer if they are long.
+    pub fn new(text: &'t str, first_line: u64, wanted: usize, has_ended: bool) -> Self {
+        let mut head =
+            Self { text, first_line, lines: Vec::new(), separator: None, is_full: false };
+        let (mut start, mut number, mut bytes) = (0, first_line, 0);
+        let (mut after_blank, mut comment) = (false, None);
+        while let Some((whole, _)) = text[start..].split_once('\n') {
+            let (line, mut length) = (trim(whole), whole.len());
+            let remark = words::comment(line);
+            if let Some(named) = line.trim_matches('"').strip_prefix("sep=") {
+                head.separator = named.parse().ok();
+            } else if is_blank(line) {
+                (after_blank, comment) = (true, None);
+            } else if remark
+                .is_some_and(|it| it.starts_with([' ', '#']) || !it.contains([',', ';', '\t']))
+            {
+                comment = remark;
+            } else {
+                let Some(quoted) = quoted_length(&text[start..], length, has_ended) else { break };
+                length = quoted;
+                let (text, end) = (&text[start..start + length], start + length + 1);
+                head.lines.push(Line { text, number, end, after_blank, comment });
+                (after_blank, comment, bytes) = (false, None, bytes + length);
+                if head.lines.len() >= wanted || head.lines.len() >= 16 && bytes >= wanted << 10 {
+                    head.is_full = true;
+                    break;
+                }
+            }
+            number += 1 + text[start..start + length].matches('\n').count() as u64;
+            start += length + 1;
+        }
+        head
+    }
+}
+
+/// Whether a trimmed line holds nothing but separators, or only frames a table.
+pub fn is_blank(line: &str) -> bool {
+    line.chars().all(|c| ",;| \t".contains(c)) || words::is_frame(line)
+}
+
+/// The length of the first line of a text, with the lines that a quote spreads it over. It is `None`
+/// if those have yet to arrive.
+fn quoted_length(text: &str, first: usize, has_ended: bool) -> Option<usize> {
+    let is_odd = |line: &str| line.matches('"').count() % 2 == 1;
+    let line = &text[..first];
+    let opens_words =
+        line.rsplit_once('"').is_some_and(|(_, after)| after.starts_with(char::is_alphabetic));
+    if !is_odd(line) || !opens_words {
+        return Some(first);
+    }
+    let (mut length, mut later) = (first, text[first + 1..].split_terminator('\n'));
+    for _ in 1..QUOTED_LINES {
+        let Some(line) = later.next() else { return has_ended.then_some(first) };
+        length += 1 + line.len();
+        if is_odd(line) {
+            return Some(length);
+        }
+    }
+    Some(first)
+}
+
+/// A line, cut into cells in one way.
+#[derive(Clone, Default)]
+pub struct Cut {
+    pub cells: Vec<String>,
+    pub kinds: Vec<Kind>,
+}
+
+impl Cut {
+    pub fn new(cells: Cells) -> Self {
+        cells.iter().take(MAX_COLUMNS + 1).collect()
+    }
+
+    /// A line with a stray quote has no cells.
+    pub fn split(line: &str, splitter: &mut Splitter) -> Self {
+        let mut buffer = Buffer::default();
+        if splitter.split(line, &mut buffer) { Self::new(buffer.cells()) } else { Self::default() }
+    }
+
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The width without empty cells at the end.
+    pub fn used(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    /// Whether the line has this width, but for separators at its end.
+    pub fn fits(&self, width: usize) -> bool {
+        self.used() <= width && width <= self.width()
+    }
+
+    pub fn count(&self, kind: Kind) -> usize {
+        self.kinds.iter().filter(|&&it| it == kind).count()
+    }
+
+    /// Whether the line has words, and neither numbers nor times.
+    pub fn is_words(&self) -> bool {
+        self.count(Kind::Text) > 0 && self.count(Kind::Number) + self.count(Kind::Time) == 0
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, Kind)> + Clone {
+        self.cells.iter().map(String::as_str).zip(self.kinds.iter().copied())
+    }
+
+    /// A cell and its kind. Past the end of the line, it is empty.
+    pub fn get(&self, column: usize) -> (&str, Kind) {
+        self.cells.get(column).map_or(("", Kind::Unknown), |cell| (cell, self.kinds[column]))
+    }
+}
+
+impl<S: Into<String>> FromIterator<S> for Cut {
+    fn from_iter<I: IntoIterator<Item = S>>(cells: I) -> Self {
+        let cells: Vec<String> = cells.into_iter().map(Into::into).collect();
+        Self { kinds: cells.iter().map(|cell| Kind::of(cell)).collect(), cells }
+    }
+}

@@ -1,0 +1,340 @@
+//! Finding the header among the lines above the rows.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::head::{Cut, Line};
+use crate::formats::table::cell::unit::is_unit;
+use crate::formats::table::cell::{quantity, words};
+use crate::formats::table::syntax::split::Splitter;
+use crate::formats::table::{Kind, Problem, Separator};
+
+/// The top of a table. Lines are counted as in its head.
+#[derive(Default)]
+pub struct Top {
+    /// The line with the names, as it is written.
+    pub header: Option<Vec<String>>,
+    /// The names, completed from the header's other lines.
+    pub names: Vec<String>,
+    pub units: Vec<String>,
+    /// The lines that the header takes.
+    pub lines: Range<usize>,
+    /// The first line that may be a row.
+    pub start: usize,
+}
+
+/// The first lines, and what their rows look like.
+pub struct Finder<'h> {
+    lines: &'h [Line<'h>],
+    cuts: &'h [Cut],
+    width: usize,
+    /// The columns in which most later lines have a number or a time, with its unit.
+    typed: Vec<(usize, Kind, bool)>,
+}
+
+impl<'h> Finder<'h> {
+    pub fn new(lines: &'h [Line<'h>], cuts: &'h [Cut], width: usize) -> Self {
+        let fitting = cuts.iter().filter(|cut| cut.fits(width)).collect_vec();
+        let has_values = |cut: &&&Cut| cut.count(Kind::Number) + cut.count(Kind::Time) > 0;
+        // Messages may outnumber the rows of a log, but a table of words has few numbers.
+        let with_values = fitting.iter().filter(has_values).copied().collect_vec();
+        let rows = if 3 * with_values.len() > fitting.len() { with_values } else { fitting };
+        let later = &rows[rows.len() / 2..];
+        let typed = (0..width).filter_map(|column| {
+            let cells = || later.iter().map(|cut| cut.get(column));
+            let count =
+                |kind| cells().filter(|&(cell, it)| it == kind && !words::is_failure(cell)).count();
+            let kind = [Kind::Text, Kind::Time, Kind::Number]
+                .into_iter()
+                .max_by_key(|&kind| count(kind))?;
+            let has_units = cells().any(|(cell, _)| has_unit(cell));
+            (kind != Kind::Text && count(kind) > 0).then_some((column, kind, has_units))
+        });
+        Self { lines, cuts, width, typed: typed.collect() }
+    }
+
+    /// Whether a line has a number or a time where the rows do, or the table is one of words.
+    pub fn is_row(&self, cut: &Cut) -> bool {
+        self.typed.is_empty() || self.values(cut) > 0
+    }
+
+    /// How many cells of a line are like those of the rows. `5V` may be a name.
+    fn values(&self, cut: &Cut) -> usize {
+        let is_like = |&&(column, kind, has_units): &&(usize, Kind, bool)| {
+            let (cell, found) = cut.get(column);
+            found == kind && (has_units || !has_unit(cell))
+        };
+        self.typed.iter().filter(is_like).count()
+    }
+
+    /// The cells of a line that have something else where the rows have numbers or times.
+    fn strays<'c>(&self, cut: &'c Cut) -> impl Iterator<Item = &'c str> {
+        self.typed.iter().filter_map(|&(column, kind, has_units)| {
+            let (cell, found) = cut.get(column);
+            // `error` may name a column, where `ERR` would not.
+            let is_failure = words::is_failure(cell)
+                && !matches!(
+                    cell,
+                    "error" | "Error" | "errors" | "Errors" | "fault" | "Fault" | "timeout"
+                );
+            let is_like = found == kind && (has_units || !has_unit(cell));
+            (!is_like && found != Kind::Unknown && !is_failure).then_some(cell)
+        })
+    }
+
+    /// Whether a line may be one of the header's.
+    fn is_label(&self, index: usize) -> bool {
+        let cut = &self.cuts[index];
+        let is_setting = |cell: &String| {
+            cell.split_once([':', '=']).is_some_and(|(_, value)| quantity(value).is_some())
+        };
+        self.values(cut) == 0
+            && self.strays(cut).next().is_some()
+            && !cut.cells.iter().all(|cell| words::is_bare_hex(cell) || is_setting(cell))
+    }
+
+    /// Whether a line has a name for each cell of the rows. Rows may leave their last cells off.
+    fn covers(&self, index: usize, row: &Cut) -> bool {
+        let cut = &self.cuts[index];
+        cut.fits(self.width)
+            || row.used() <= cut.width() && cut.used() <= self.width
+            || self.width > 1
+                && cut.used() > self.width
+                && has_plain_names(cut)
+                && cut.used() - self.width <= self.width
+    }
+
+    /// The top of the table. A problem comes with the index of its line.
+    pub fn find(
+        &self,
+        has_header: Option<bool>,
+        separator: Option<Separator>,
+    ) -> Result<Top, (usize, Problem)> {
+        let mut top = match has_header {
+            Some(true) => self.top(0, 0..1),
+            Some(false) => return Ok(Top::default()),
+            None if self.typed.is_empty() => self.above_words(),
+            None => self.above_readings(separator)?,
+        };
+        if let (None, Some(separator)) = (&top.header, separator) {
+            top.header = self.in_comment(top.start, separator);
+            top.names = top.header.clone().unwrap_or_default();
+        }
+        Ok(top)
+    }
+
+    fn above_readings(&self, separator: Option<Separator>) -> Result<Top, (usize, Problem)> {
+        let Self { cuts, width, .. } = *self;
+        let is_row = |index: usize| {
+            let cut = &cuts[index];
+            cut.fits(width) && self.values(cut) > 0 && self.strays(cut).next().is_none()
+        };
+        let first = (0..cuts.len()).find(|&index| is_row(index)).unwrap_or(cuts.len() - 1);
+        let is_header = |index: usize| self.is_label(index) && self.covers(index, &cuts[first]);
+        // Other lines may stand between a header and its rows, but then it must look like one.
+        let is_near = |index: usize| (index + 1..first).all(|between| cuts[between].fits(width));
+        let is_named = |&index: &usize| {
+            is_header(index) && (is_near(index) || width > 1 && has_plain_names(&cuts[index]))
+        };
+        if let Some(last) = (0..first).rfind(is_named) {
+            return Ok(self.block(last));
+        }
+        // The log was joined before a restart, or settings that are numbers stand above the header.
+        let heads_rows =
+            |&index: &usize| is_header(index) && has_plain_names(&cuts[index]) && is_row(index + 1);
+        let is_once =
+            |&index: &usize| cuts.iter().filter(|cut| cut.cells == cuts[index].cells).count() <= 2;
+        if let Some(later) = (first + 1..cuts.len() - 1).filter(heads_rows).find(is_once) {
+            match (first..later).filter(|&index| is_row(index)).count() {
+                _ if width == 1 || separator == Some(Separator::Space) => {}
+                ..=2 => return Ok(self.block(later)),
+                _ => {
+                    return Ok(Top {
+                        start: first,
+                        lines: 0..0,
+                        ..self.top(later, later..later + 1)
+                    });
+                }
+            }
+        }
+        let fitting =
+            (0..first).rev().take_while(|&index| cuts[index].fits(width)).last().unwrap_or(first);
+        if fitting < first && self.has_numbers_as_names(fitting) {
+            return Ok(self.top(fitting, fitting..fitting + 1));
+        }
+        // A title is one cell; several names are a header that does not match its rows.
+        if let Some(above) = fitting.checked_sub(1).map(|above| &cuts[above])
+            && above.is_words()
+            && above.used() > 1
+            && has_plain_names(above)
+            && !above.cells.iter().any(|name| name.contains(' '))
+            && !matches!(separator, Some(Separator::Space) | None)
+        {
+            return Err((
+                fitting,
+                Problem::Width { expected: above.used(), found: cuts[fitting].width() },
+            ));
+        }
+        Ok(Top { start: fitting, ..Top::default() })
+    }
+
+    /// Whether a line is such as `time,1,2`, and no row such as `warming,21.5`.
+    fn has_numbers_as_names(&self, index: usize) -> bool {
+        let cut = &self.cuts[index];
+        let is_reading = |(cell, kind): (&str, Kind)| {
+            kind == Kind::Time || kind == Kind::Number && cell.contains(['.', ','])
+        };
+        let recurs = |cell: &str| self.cuts[index + 1].cells.iter().any(|below| below == cell);
+        self.strays(cut).any(|cell| {
+            let is_word = cell.starts_with(char::is_alphabetic) && !words::is_bare_hex(cell);
+            words::names_time(cell) || is_word && !recurs(cell) && !cut.iter().any(is_reading)
+        })
+    }
+
+    /// The header among the labels that end at line `last`.
+    fn block(&self, last: usize) -> Top {
+        let Self { cuts, lines, width, .. } = *self;
+        let joins = |&index: &usize| {
+            self.is_label(index)
+                && cuts[index].width() == cuts[last].width()
+                && !lines[index + 1].after_blank
+        };
+        let first = (0..last).rev().take_while(joins).last().unwrap_or(last);
+        let is_prose =
+            |index: usize| cuts[index].cells.iter().any(|cell| cell.contains([' ', ':']));
+        // Titles are as wide as a narrow table, and stand above its header. Further lines of a wide
+        // one's header stand below its names, and so do single words that are rows.
+        let prefers_first = width > 2 || last >= first + 2 && !(first..=last).any(is_prose);
+        let merit = |&index: &usize| {
+            let cut = &cuts[index];
+            let is_known = |cell: &&String| {
+                words::names_time(cell) || words::names_value(cell) || words::names_sensor(cell)
+            };
+            // `about 2.5` is a spoilt reading.
+            let is_reading = |word: &str| word.contains('.') && Kind::of(word) == Kind::Number;
+            let is_spoilt = cut.cells.iter().any(|cell| cell.split(' ').any(is_reading));
+            let is_row = self.recurring(index) > 0
+                && cuts[index + 1..].iter().all(|below| below.cells != cut.cells)
+                || cuts.get(index + 1).is_some_and(|below| below.cells == cut.cells);
+            let place = if prefers_first { last - index } else { index };
+            (
+                !is_spoilt,
+                !is_units(cut) || index == first,
+                !is_row,
+                filled(cut),
+                cut.cells.iter().filter(is_known).count() >= 2,
+                place,
+            )
+        };
+        let names = (first..=last).max_by_key(merit).unwrap_or(last);
+        self.top(names, first..last + 1)
+    }
+
+    /// The top with its names in line `index`. The `block` of labels may complete them.
+    fn top(&self, index: usize, block: Range<usize>) -> Top {
+        let Self { cuts, .. } = *self;
+        let header = cuts[index].cells.clone();
+        let (mut names, mut lines) = (header.clone(), index..index + 1);
+        let is_clear = |names: &[String]| names.iter().filter(|name| !name.is_empty()).all_unique();
+        // A line of groups completes names that repeat, as in `Motor temp` and `Pump temp`.
+        for other in block.filter(|&other| other.abs_diff(index) == 1 && !is_units(&cuts[other])) {
+            let (mut group, counts) = ("", header.iter().counts());
+            let joined = header.iter().enumerate().map(|(column, name)| {
+                let own = cuts[other].get(column).0;
+                group = if own.is_empty() { group } else { own };
+                match (name.is_empty(), counts[name] > 1) {
+                    (true, _) => own.into(),
+                    (_, true) if other < index => format!("{group} {name}").trim().into(),
+                    (_, true) => format!("{name} {own}").trim().into(),
+                    _ => name.clone(),
+                }
+            });
+            let joined = joined.collect_vec();
+            if joined != names
+                && is_clear(&joined)
+                && (!is_clear(&names) || names.iter().any(String::is_empty))
+            {
+                (names, lines) = (joined, lines.start.min(other)..lines.end.max(other + 1));
+            }
+        }
+        let is_above_rows =
+            |below: usize| cuts[below + 1..].iter().take(3).any(|cut| cut.count(Kind::Number) > 0);
+        let units = cuts.get(lines.end).filter(|cut| is_units(cut) && is_above_rows(lines.end));
+        lines.end += usize::from(units.is_some());
+        let units = units
+            .iter()
+            .flat_map(|cut| &cut.cells)
+            .map(|unit| unit.trim_matches(['[', ']', '(', ')']).into());
+        Top { header: Some(header), names, units: units.collect(), start: lines.end, lines }
+    }
+
+    /// How many words of a line come again further down their columns.
+    fn recurring(&self, index: usize) -> usize {
+        let recurs = |&(column, (cell, kind)): &(usize, (&str, Kind))| {
+            !cell.is_empty()
+                && self.cuts[index + 1..].iter().any(|below| match kind {
+                    Kind::Number | Kind::Time => below.get(column).1 == kind,
+                    _ => below.get(column).0 == cell,
+                })
+        };
+        self.cuts[index].iter().enumerate().filter(recurs).count()
+    }
+
+    /// The top of a table of words: its first full line, unless that looks like the lines below.
+    fn above_words(&self) -> Top {
+        let Self { cuts, width, .. } = *self;
+        let used =
+            cuts.iter().filter(|cut| cut.fits(width)).map(Cut::used).next_back().unwrap_or(width);
+        let is_title = |cut: &Cut| cut.used() == 1 && used > 1;
+        let start = cuts.iter().position(|cut| cut.fits(width) && !is_title(cut)).unwrap_or(0);
+        // Group names and export details stand above the header, and have gaps or a colon.
+        let is_above = |cut: &Cut| cut.get(0).0.ends_with(':') || filled(cut) < used;
+        let full = (start..cuts.len()).find(|&index| !is_above(&cuts[index]));
+        let is_unlike_the_rest = |&index: &usize| {
+            2 * self.recurring(index)
+                < cuts[index].cells.iter().filter(|cell| !cell.is_empty()).count()
+        };
+        match [full, Some(start)].into_iter().flatten().find(is_unlike_the_rest) {
+            Some(index) => self.top(index, index..index + 1),
+            None => Top { start, ..Top::default() },
+        }
+    }
+
+    /// Names in the comment above the first row, as NumPy and gnuplot write them.
+    fn in_comment(&self, first: usize, separator: Separator) -> Option<Vec<String>> {
+        let names = Cut::split(self.lines[first].comment?, &mut Splitter::new(separator));
+        let is_header = names.width() == self.width && names.count(Kind::Text) == self.width;
+        (is_header && (self.width > 1 || !names.cells[0].contains(' '))).then_some(names.cells)
+    }
+}
+
+fn has_unit(cell: &str) -> bool {
+    !cell.ends_with(|c: char| c.is_ascii_digit())
+        && quantity(cell).is_some_and(|(_, unit)| !unit.is_empty())
+}
+
+/// Whether most cells of a line are units.
+fn is_units(cut: &Cut) -> bool {
+    let cells = || cut.cells.iter().filter(|cell| !cell.is_empty());
+    // Single capitals may as well be names.
+    let is_real = cut.cells.iter().any(|cell| cell.len() != 1 || cell == "s");
+    is_real
+        && cut.count(Kind::Number) == 0
+        && 2 * cells().filter(|cell| is_unit(cell)).count() > cells().count()
+}
+
+/// Whether a line's cells are too short for prose.
+fn has_plain_names(cut: &Cut) -> bool {
+    let is_plain = |name: &String| {
+        name.split(' ').filter(|word| !is_unit(word)).count() <= 2
+            && !name.contains([':', '=', '!'])
+            && !name.ends_with('.')
+    };
+    cut.cells.iter().all(is_plain)
+}
+
+/// How many cells hold something. A header's first may be empty, above an index.
+fn filled(cut: &Cut) -> usize {
+    1 + cut.cells.iter().skip(1).filter(|cell| !cell.is_empty()).count()
+}

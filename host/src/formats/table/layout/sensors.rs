@@ -1,0 +1,157 @@
+//! Finding the columns that say which sensor a row is from, as the first of `temp,21.5` does.
+//!
+//! A column of states, such as `OK` and `FAIL`, must not be taken for one: the rows of a fault
+//! would then go to a signal of their own, which has learned nothing.
+
+use itertools::Itertools;
+
+use super::head::Cut;
+use crate::formats::table::cell::{unit, words};
+use crate::formats::table::syntax::names::ABSENT;
+use crate::formats::table::syntax::prefix;
+use crate::formats::table::{Column, Kind};
+
+/// How the rows of a log are shared among sensors.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Sensors {
+    /// The columns that name the sensor. There are none if all rows are from one.
+    pub columns: Vec<usize>,
+    /// The one column of values, if its name adds nothing to the sensor's.
+    pub value: Option<usize>,
+    /// Whether the first sensor may be the only one, so that its name is not needed.
+    pub is_first_unnamed: bool,
+    /// Whether the sensors are surely different things, which must not be pooled.
+    pub are_distinct: bool,
+}
+
+impl Sensors {
+    /// The columns that behave or are named as those of sensors, or the `chosen` one.
+    pub fn find(
+        rows: &[Cut],
+        columns: &[Column],
+        has_names: bool,
+        clock: Option<usize>,
+        chosen: Option<usize>,
+    ) -> Self {
+        let names = |column: usize| {
+            rows.iter()
+                .map(move |row| row.get(column).0)
+                .filter(|cell| !cell.is_empty() && *cell != ABSENT)
+        };
+        let is_named = |column: usize| has_names && words::names_sensor(&columns[column].name);
+        let is_id = |column: usize| {
+            is_named(column)
+                && names(column).all(|cell| cell.parse::<u64>().is_ok() || cell.starts_with("0x"))
+        };
+        let is_value = |column: &usize| {
+            let Column { name, kind, .. } = &columns[*column];
+            Some(*column) != chosen
+                && (columns[*column].may_hold_readings() && !is_id(*column)
+                    || *kind == Kind::Text && words::names_value(name))
+        };
+        let values = (0..columns.len()).filter(is_value).collect_vec();
+        let numbers =
+            values.iter().copied().filter(|&it| columns[it].kind == Kind::Number).collect_vec();
+        let generic = |among: &[usize]| {
+            among
+                .iter()
+                .copied()
+                .filter(|&it| !has_names || words::names_value(&columns[it].name))
+                .exactly_one()
+                .ok()
+        };
+        let value = generic(&numbers)
+            .filter(|_| numbers.len() == 1 || has_names)
+            .or_else(|| generic(&values).filter(|_| has_names && numbers.is_empty()));
+
+        let is_sensor = |&column: &usize| {
+            let Column { name, kind, .. } = &columns[column];
+            let count = names(column).unique().count();
+            let recur = 2 * count <= names(column).count();
+            let is_word = *kind == Kind::Text;
+            let is_remark = has_names && words::names_remark(name) && !is_named(column)
+                || names(column).all(|cell| cell.len() > 1 && unit::is_known(cell))
+                || !is_named(column) && names(column).any(words::is_state);
+            if Some(column) == value
+                || is_remark
+                || !is_word && (*kind != Kind::Number || !is_id(column))
+            {
+                return false;
+            }
+            let alternate = count > 1
+                && recur
+                && (take_turns(names(column))
+                    || clock.is_some_and(|it| share_times(rows, column, it)));
+            match value {
+                _ if name == prefix::SOURCE => alternate && share_values(rows, column, &numbers),
+                _ if alternate => true,
+                Some(_) if is_named(column) => recur || is_word && name.to_lowercase() != "id",
+                Some(value) => {
+                    is_word
+                        && recur
+                        && column + 1 == value
+                        && names(column).all(|cell| cell.starts_with(char::is_alphabetic))
+                }
+                None => {
+                    is_named(column)
+                        && recur
+                        && (is_word || name.len() > 2 && name.to_lowercase().ends_with("id"))
+                }
+            }
+        };
+        let found =
+            chosen.map_or_else(|| (0..columns.len()).filter(is_sensor).collect(), |it| vec![it]);
+        // A further column counts only if it tells more sensors apart.
+        let count = |among: &[usize]| {
+            rows.iter()
+                .map(|row| among.iter().map(|&it| row.get(it).0).collect_vec())
+                .unique()
+                .count()
+        };
+        let best = found
+            .iter()
+            .copied()
+            .max_by_key(|&it| (count(&[it]), columns[it].kind == Kind::Text, is_named(it), it));
+        let mut kept = Vec::from_iter(best);
+        for column in found {
+            if count(&[&kept[..], &[column]].concat()) > count(&kept) {
+                kept.push(column);
+            }
+        }
+        kept.sort_unstable();
+        let Some(best) = best else { return Self::default() };
+        Self {
+            is_first_unnamed: value.is_none() && count(&kept) == 1,
+            are_distinct: value.is_some() && is_named(best) && 2 * count(&kept) <= rows.len(),
+            columns: kept,
+            value,
+        }
+    }
+}
+
+/// Whether each name is nearly always followed by one and the same other name.
+fn take_turns<'a>(names: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let pairs = names.clone().tuple_windows::<(_, _)>().filter(|(a, b)| a != b).counts();
+    let usual =
+        pairs.into_iter().map(|((first, _), count)| (first, count)).into_grouping_map().max();
+    5 * usual.values().sum::<usize>() >= 4 * (names.count() - 1)
+}
+
+/// Whether rows often have the same time, and then nearly always different names.
+fn share_times(rows: &[Cut], column: usize, clock: usize) -> bool {
+    let at_once = rows.iter().tuple_windows().filter(|(a, b)| a.get(clock).0 == b.get(clock).0);
+    let differing = at_once.clone().filter(|(a, b)| a.get(column).0 != b.get(column).0).count();
+    8 * differing >= rows.len() && 10 * differing >= 9 * at_once.count()
+}
+
+/// Whether some column has readings under several names. If none has, the columns tell the
+/// sensors apart already.
+fn share_values(rows: &[Cut], column: usize, values: &[usize]) -> bool {
+    values.iter().any(|&value| {
+        !rows
+            .iter()
+            .filter(|row| row.get(value).1 == Kind::Number)
+            .map(|row| row.get(column).0)
+            .all_equal()
+    })
+}

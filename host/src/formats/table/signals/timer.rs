@@ -1,0 +1,107 @@
+//! The time of each row, from a column of stamps.
+
+use crate::formats::table::cell::stamp::{DAY, Stamp};
+
+/// Follows a column of dates or times of day.
+///
+/// Most stamps differ from the one before only in a later time of day. Comparing their text shows
+/// that, so a stamp is parsed only when its seconds are asked for, or when the day changes.
+pub struct Stamps {
+    latest: String,
+    before: String,
+    /// Where the time of day starts in `latest`.
+    time_start: usize,
+    /// How to read `01/02/2024`, once a date has shown it.
+    is_month_first: Option<bool>,
+    /// What is added to a stamp's seconds: a day for each midnight that a time of day has passed.
+    offset: f64,
+    /// The latest stamp that could be read, if `latest` cannot.
+    last_sound: Option<Stamp>,
+}
+
+impl Stamps {
+    pub fn new(is_month_first: Option<bool>) -> Self {
+        let (latest, before) = Default::default();
+        Self {
+            latest,
+            before,
+            time_start: usize::MAX,
+            is_month_first,
+            offset: 0.0,
+            last_sound: None,
+        }
+    }
+
+    pub fn is_month_first(&self) -> Option<bool> {
+        self.is_month_first
+    }
+
+    /// The latest stamp, as it is written.
+    pub fn text(&self) -> &str {
+        &self.latest
+    }
+
+    /// The latest stamp in seconds: since 1970 if it has a date, or else since the first midnight.
+    pub fn seconds(&self) -> Option<f64> {
+        Some(seconds(Stamp::of(&self.latest)?, self.is_month_first == Some(true))? + self.offset)
+    }
+
+    /// Takes the next stamp, whose `date` may be apart. Returns whether time has run backwards.
+    #[inline]
+    pub fn push(&mut self, date: Option<&str>, time: &str) -> bool {
+        std::mem::swap(&mut self.latest, &mut self.before);
+        self.latest.clear();
+        if let Some(date) = date {
+            self.latest.extend([date, " "]);
+        }
+        self.latest.push_str(time);
+        let (new, old) = (self.latest.as_bytes(), self.before.as_bytes());
+        let is_later_that_day = new.len() == old.len()
+            && new.get(..self.time_start).is_some_and(|day| *day == old[..self.time_start])
+            && new >= old;
+        !is_later_that_day && self.is_earlier()
+    }
+
+    fn is_earlier(&mut self) -> bool {
+        let old = Stamp::of(&self.before).or(self.last_sound);
+        self.last_sound = old;
+        let Some(new) = Stamp::of(&self.latest) else {
+            self.time_start = usize::MAX;
+            return false;
+        };
+        self.time_start = self.latest.find(':').map_or(usize::MAX, |colon| colon.saturating_sub(2));
+        if self.is_month_first.is_none() {
+            self.settle_order(old.unwrap_or(new), new);
+        }
+        let at = |stamp| seconds(stamp, self.is_month_first == Some(true));
+        let Some((old, new_seconds)) = old.and_then(at).zip(at(new)) else { return false };
+        let has_passed_midnight = new.date.is_none() && old < DAY && old - new_seconds > DAY / 2.0;
+        if has_passed_midnight {
+            self.offset += DAY;
+        }
+        new_seconds < old && !has_passed_midnight
+    }
+
+    /// Chooses the order of day and month in which two dates exist and are nearest, if one is better.
+    fn settle_order(&mut self, old: Stamp, new: Stamp) {
+        let gap = |order| Some((seconds(new, order)? - seconds(old, order)?).abs());
+        let [day_first, month_first] =
+            [false, true].map(|order| gap(order).unwrap_or(f64::INFINITY));
+        if day_first != month_first {
+            self.is_month_first = Some(month_first < day_first);
+        }
+        // The rows so far were read day first, and the seconds must go on from theirs.
+        if let (Some(true), Some(was), Some(is)) =
+            (self.is_month_first, seconds(old, false), seconds(old, true))
+        {
+            self.offset += was - is;
+        }
+    }
+}
+
+fn seconds(stamp: Stamp, is_month_first: bool) -> Option<f64> {
+    Some(
+        stamp.date.map_or(Some(0.0), |date| date.seconds(is_month_first))?
+            + stamp.time.unwrap_or(0.0),
+    )
+}

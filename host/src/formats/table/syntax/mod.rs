@@ -1,0 +1,41 @@
+//! The ways in which a line holds its cells.
+
+pub(super) mod aligned;
+pub(super) mod names;
+pub(super) mod pairs;
+pub(super) mod prefix;
+pub(super) mod split;
+
+use super::{Form, Separator};
+use aligned::Grid;
+
+/// All that it takes to cut a line into cells.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Syntax {
+    Separated(Separator),
+    /// The parts of the prefix that make columns come before the other cells.
+    Prefixed(prefix::Parts, Separator),
+    Aligned(Grid),
+    Named {
+        parts: prefix::Parts,
+        has_decimal_commas: bool,
+    },
+}
+
+impl Syntax {
+    pub fn form(&self) -> Form {
+        match self {
+            Self::Separated(_) => Form::Separated,
+            Self::Prefixed(..) => Form::Prefixed,
+            Self::Aligned(_) => Form::Aligned,
+            Self::Named { .. } => Form::Named,
+        }
+    }
+
+    pub fn separator(&self) -> Option<Separator> {
+        match *self {
+            Self::Separated(separator) | Self::Prefixed(_, separator) => Some(separator),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,290 @@
+//! Values with their names: `temp:21.5,hum:40`, `Temp = 21.5 C`, `{"temp": 21.5}`.
+//!
+//! One scanner reads them all, since devices print much that is nearly JSON: `NaN`, single quotes,
+//! Rust's `Reading { temp: 21.5 }`. A nested value is named by its path, such as `accel.x` or
+//! `accel[0]`. The later numbers of `accel: 1, 2, 3` are `accel 2` and `accel 3`.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use super::prefix::{Prefixed, is_count};
+use crate::formats::table::MAX_COLUMNS;
+use crate::formats::table::cell::stamp::Stamp;
+use crate::formats::table::cell::unit;
+
+const BINDERS: [char; 2] = [':', '='];
+const DELIMITERS: [char; 5] = [',', ';', '|', '&', '\t'];
+const MAX_DEPTH: usize = 32;
+/// The longest name, in bytes. It bounds what a line's paths can add up to.
+const MAX_NAME_BYTES: usize = 256;
+
+/// The named values of one line. The buffers are used again for the next.
+#[derive(Default)]
+pub struct Pairs {
+    text: String,
+    /// Where each name and its value are in `text`.
+    items: Vec<[Range<usize>; 2]>,
+    path: String,
+    pub time: String,
+    pub source: String,
+    /// How many numbers have no name.
+    pub loose_numbers: usize,
+    /// Whether the line is an object with quoted names.
+    pub is_object: bool,
+    /// Whether a bracket or a quote lacks its partner, or a name runs into a number.
+    pub is_broken: bool,
+}
+
+impl Pairs {
+    pub fn scan(&mut self, line: &str, has_decimal_commas: bool) {
+        let Prefixed { mut time, source, mut message } = Prefixed::new(line);
+        if let Some((count, rest)) = message.split_once([' ', ',', ';', '\t'])
+            && time.is_empty()
+            && is_count(count)
+        {
+            (time, message) = (count, Prefixed::new(rest).message);
+        }
+        self.text.clear();
+        self.items.clear();
+        self.path.clear();
+        time.clone_into(&mut self.time);
+        source.clone_into(&mut self.source);
+        (self.loose_numbers, self.is_object, self.is_broken) = (0, false, false);
+        let mut scanner = Scanner { rest: message, pairs: self, has_decimal_commas };
+        if message.starts_with("[{") && message.ends_with(']') {
+            scanner.value(0);
+        }
+        scanner.members(0);
+    }
+
+    /// Each name, with its value.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
+        self.items.iter().map(|[name, value]| (&self.text[name.clone()], &self.text[value.clone()]))
+    }
+
+    pub fn value(&self, place: usize) -> &str {
+        &self.text[self.items[place][1].clone()]
+    }
+
+    fn push(&mut self, value: &str) {
+        if self.path.len() > MAX_NAME_BYTES || self.items.len() > MAX_COLUMNS {
+            self.is_broken = true;
+            return;
+        }
+        let (start, middle) = (self.text.len(), self.text.len() + self.path.len());
+        self.text.extend([&self.path, value]);
+        self.items.push([start..middle, middle..self.text.len()]);
+    }
+}
+
+struct Scanner<'a, 'p> {
+    rest: &'a str,
+    pairs: &'p mut Pairs,
+    has_decimal_commas: bool,
+}
+
+impl<'a> Scanner<'a, '_> {
+    fn take(&mut self, length: usize) -> &'a str {
+        let taken;
+        (taken, self.rest) = self.rest.split_at(length);
+        taken
+    }
+
+    fn skip_gap(&mut self) {
+        self.rest = self.rest.trim_start_matches(|c| c == ' ' || DELIMITERS.contains(&c));
+    }
+
+    fn give_up(&mut self) {
+        (self.pairs.is_broken, self.rest) = (true, "");
+    }
+
+    /// Reads names and values up to the end of the line or, below depth 0, of the braces.
+    fn members(&mut self, depth: usize) {
+        loop {
+            self.skip_gap();
+            if self.rest.is_empty() || self.rest.starts_with('}') {
+                let is_closed = !self.take(self.rest.len().min(1)).is_empty();
+                if is_closed != (depth > 0) {
+                    self.give_up();
+                }
+                return;
+            }
+            let quoted = self.quoted();
+            let label = quoted.unwrap_or_else(|| {
+                let ends = |c| matches!(c, ':' | '=' | '{' | '}') || DELIMITERS.contains(&c);
+                self.take(self.rest.find(ends).unwrap_or(self.rest.len()))
+            });
+            self.rest = self.rest.trim_start_matches(' ');
+            if self.rest.starts_with('{') {
+                self.note_source(label);
+                self.value(depth);
+            } else if !self.rest.starts_with(BINDERS) {
+                self.note_loose(label);
+            } else if quoted.is_some() {
+                self.pairs.is_object |= depth > 0;
+                self.take(1);
+                self.named(label, depth);
+            } else {
+                self.unquoted_member(label, depth);
+            }
+        }
+    }
+
+    fn unquoted_member(&mut self, label: &'a str, depth: usize) {
+        let is_tight = self.take(1) == "=" && !label.ends_with(' ');
+        let label = label.trim_end();
+        // `Air temp: 21` has a name of two words, but `reading temp=21` of one.
+        let gap = label.rfind(if is_tight && !label.ends_with([')', ']']) { " " } else { "  " });
+        let (before, name) = label.split_at(gap.unwrap_or(0));
+        let name = name.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '_');
+        self.note_source(before);
+        let next = self.rest.trim_start();
+        let (word, after) = next.split_at(word_length(next));
+        let leads_on = word.contains(BINDERS) || after.trim_start().starts_with(BINDERS);
+        let is_source = !is_tight && leads_on && word.starts_with(char::is_alphabetic)
+            || depth == 0 && self.pairs.items.is_empty() && next.starts_with('{');
+        if is_source || !name.contains(char::is_alphabetic) {
+            self.note_source(name);
+        } else {
+            self.named(name, depth);
+        }
+    }
+
+    fn named(&mut self, name: &str, depth: usize) {
+        let outer = self.pairs.path.len();
+        self.pairs.path.extend([if outer == 0 { "" } else { "." }, name]);
+        if self.value(depth) && depth == 0 {
+            self.later_numbers();
+        }
+        self.pairs.path.truncate(outer);
+    }
+
+    /// Reads a value for the present path. Returns whether it was a bare number.
+    fn value(&mut self, depth: usize) -> bool {
+        self.rest = self.rest.trim_start_matches([' ', '\t']);
+        if depth > MAX_DEPTH {
+            self.give_up();
+        } else if let Some(rest) = self.rest.strip_prefix('{') {
+            self.rest = rest;
+            self.members(depth + 1);
+        } else if self.rest.starts_with(['[', '(']) {
+            self.list(depth + 1);
+        } else if let Some(text) = self.quoted() {
+            let unescape = || serde_json::from_str::<String>(&format!("\"{text}\"")).ok();
+            self.pairs
+                .push(text.contains('\\').then(unescape).flatten().as_deref().unwrap_or(text));
+        } else if let Some((_, after)) = Stamp::leading(self.rest) {
+            let stamp = self.take(self.rest.len() - after.len());
+            self.pairs.push(stamp);
+        } else {
+            return self.bare_value(depth);
+        }
+        false
+    }
+
+    fn bare_value(&mut self, depth: usize) -> bool {
+        let text = self.rest;
+        let mut length = word_length(text);
+        let (word, is_number) = (&text[..length], starts_number(text));
+        if !is_number && !word.is_empty() && text[length..].trim_start().starts_with('{') {
+            // The name of a type, as in `accel: Vector { x: 1 }`.
+            self.take(length);
+            return self.value(depth);
+        }
+        if is_number && let Some((before, _)) = word.split_once(BINDERS) {
+            // The start of another line has run into this number, unless it is an address.
+            self.pairs.is_broken |= !before.bytes().all(|byte| byte.is_ascii_hexdigit());
+        }
+        if is_number && self.has_decimal_commas && depth == 0 && !word.contains('.') {
+            length += fraction_length(&text[length..]);
+        }
+        if let Some(next) = text[length..].strip_prefix(' ') {
+            let (word, after) = next.split_at(word_length(next));
+            if word != "-" && unit::is_known(word) && !after.trim_start().starts_with(BINDERS) {
+                length += 1 + word.len();
+            }
+        }
+        let value = self.take(length);
+        self.pairs.push(value);
+        is_number
+    }
+
+    fn later_numbers(&mut self) {
+        let name = self.pairs.path.len();
+        for place in 2.. {
+            self.skip_gap();
+            let word = &self.rest[..word_length(self.rest)];
+            if !starts_number(word) || word.contains(BINDERS) {
+                return;
+            }
+            self.pairs.path.truncate(name);
+            let _ = write!(self.pairs.path, " {place}");
+            self.bare_value(0);
+        }
+    }
+
+    fn list(&mut self, depth: usize) {
+        let (close, name) = (if self.take(1) == "[" { ']' } else { ')' }, self.pairs.path.len());
+        for place in 0.. {
+            self.skip_gap();
+            self.pairs.path.truncate(name);
+            if let Some(rest) = self.rest.strip_prefix(close) {
+                self.rest = rest;
+                return;
+            }
+            let _ = write!(self.pairs.path, "[{place}]");
+            let before = self.rest.len();
+            self.value(depth);
+            if self.rest.len() == before {
+                return self.give_up();
+            }
+        }
+    }
+
+    /// What stands between the quotes that come next, if they close.
+    fn quoted(&mut self) -> Option<&'a str> {
+        let quote = self.rest.chars().next().filter(|c| matches!(c, '"' | '\''))?;
+        let mut is_escaped = false;
+        let length = self.rest[1..].find(|c| {
+            let closes = c == quote && !is_escaped;
+            is_escaped = c == '\\' && !is_escaped;
+            closes
+        })?;
+        Some(&self.take(length + 2)[1..=length])
+    }
+
+    /// Notes words that name no value. Before the first value, they say where it comes from.
+    fn note_source(&mut self, words: &str) {
+        let words = words.trim();
+        if !self.pairs.items.is_empty() {
+            self.note_loose(words);
+        } else if words.contains(char::is_alphabetic) {
+            words.clone_into(&mut self.pairs.source);
+        }
+    }
+
+    fn note_loose(&mut self, words: &str) {
+        self.pairs.loose_numbers += words.split(' ').filter(|word| starts_number(word)).count();
+    }
+}
+
+fn word_length(text: &str) -> usize {
+    let ends = |c| matches!(c, ' ' | '{' | '}' | ']' | ')') || DELIMITERS.contains(&c);
+    text.find(ends).unwrap_or(text.len())
+}
+
+fn starts_number(text: &str) -> bool {
+    text.trim_start_matches(['-', '+', '.', '−']).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// The length of the `,5` that follows `21`. In `21,5,7` the commas separate.
+fn fraction_length(text: &str) -> usize {
+    let Some(digits) =
+        text.strip_prefix(',').filter(|it| it.starts_with(|c: char| c.is_ascii_digit()))
+    else {
+        return 0;
+    };
+    let (word, after) = digits.split_at(word_length(digits));
+    let goes_on = after.strip_prefix(',').is_some_and(starts_number);
+    if goes_on || word.contains(BINDERS) { 0 } else { 1 + word.len() }
+}
