@@ -16,12 +16,9 @@ pub enum Error {
     /// An input cannot be read, or an output cannot be written.
     #[error(transparent)]
     Format(#[from] formats::Error),
-    /// A detector cannot be set up or deployed.
+    /// A detector cannot be set up, fed or deployed.
     #[error(transparent)]
     Detector(#[from] detector::Error),
-    /// A table cannot feed a detector.
-    #[error(transparent)]
-    Feed(#[from] formats::detector::Error),
     /// A question about a density has no answer.
     #[error(transparent)]
     Density(#[from] density::Error),

@@ -14,7 +14,12 @@ pub struct Feed {
 
 impl Feed {
     /// Untrained channels for the `wanted` columns, or else for all that have readings.
-    pub fn new(table: &mut Table, wanted: &[String], settings: Settings, keeps_score: bool) -> Result<Self, Error> {
+    pub fn new(
+        table: &mut Table,
+        wanted: &[String],
+        settings: Settings,
+        keeps_score: bool,
+    ) -> Result<Self, Error> {
         let (signals, monitor) = (Signals::new(table, wanted)?, Monitor::resume(Vec::new()));
         let mut feed = Self { signals, monitor, settings: Some(settings), keeps_score };
         feed.grow()?;
@@ -22,7 +27,12 @@ impl Feed {
     }
 
     /// Feeds a trained monitor from the `wanted` columns, or else from those of its channels' names.
-    pub fn resume(table: &mut Table, wanted: &[String], mut monitor: Monitor, keeps_score: bool) -> Result<Self, Error> {
+    pub fn resume(
+        table: &mut Table,
+        wanted: &[String],
+        mut monitor: Monitor,
+        keeps_score: bool,
+    ) -> Result<Self, Error> {
         let names = monitor.channels().iter().map(|channel| channel.label().name.clone());
         let signals = Signals::like(table, wanted, names.collect(), monitor.sets().collect())?;
         monitor.keep_score(keeps_score);
@@ -41,8 +51,10 @@ impl Feed {
 
     fn grow(&mut self) -> Result<(), Error> {
         let Some(settings) = &self.settings else { return Ok(()) };
-        for set in &self.signals.sets()[self.monitor.sets().len()..] {
-            let mut channels = settings.channels(self.signals.names().skip(set.start).take(set.len()))?;
+        let known = self.monitor.sets().len();
+        for set in &self.signals.sets()[known..] {
+            let mut channels =
+                settings.channels(self.signals.names().skip(set.start).take(set.len()))?;
             channels.iter_mut().for_each(|channel| channel.control().keep_score(self.keeps_score));
             self.monitor.add_set(channels);
         }

@@ -32,8 +32,8 @@ pub mod watch;
 
 pub use channel::{Channel, Label};
 pub use error::Error;
-pub(crate) use feed::Feed;
 pub use explain::{Alarm, Normal, Quantity};
+pub(crate) use feed::Feed;
 pub use group::GROUP_CHANNELS;
 pub use learnlet_core::detector::{Config, Learning, Shape, Views};
 pub use monitor::{HeldOut, Judgement, Monitor};

@@ -90,7 +90,8 @@ impl Monitor {
             let first = copy.channels.len();
             copy.channels.extend_from_slice(&self.channels[set.channels.clone()]);
             copy.training.extend_from_slice(&self.training[set.channels.clone()]);
-            copy.sets.push(Set { channels: first..copy.channels.len(), groups: set.groups.clone() });
+            copy.sets
+                .push(Set { channels: first..copy.channels.len(), groups: set.groups.clone() });
         }
         copy
     }
@@ -112,7 +113,9 @@ impl Monitor {
     pub fn false_alarms(&self) -> f64 {
         let one_in =
             |channel: &Channel| f64::from(channel.snapshot().config().false_alarm_one_in.max(1));
-        let of_set = |set: Range<usize>| set.len() as f64 / self.channels[set].iter().map(one_in).fold(f64::INFINITY, f64::min);
+        let of_set = |set: Range<usize>| {
+            set.len() as f64 / self.channels[set].iter().map(one_in).fold(f64::INFINITY, f64::min)
+        };
         self.sets().map(of_set).fold(0.0, f64::max)
     }
 
@@ -203,18 +206,20 @@ impl Monitor {
             for (first, (group, channels)) in (places.start..).step_by(GROUP_CHANNELS).zip(groups) {
                 group.push(channels, row.get(first..).unwrap_or_default());
             }
-        for (channel, (left, length)) in channels.iter().zip(&mut self.training[places.clone()]) {
-            let (value, verdict) = channel.latest();
-            if *left > 0 && !value.is_nan() {
-                *left -= 1;
-                is_held_out |= *left < *length / 2;
-                would_alarm |= *left < *length / 2 && !verdict.worst.is_empty();
+            for (channel, (left, length)) in channels.iter().zip(&mut self.training[places.clone()])
+            {
+                let (value, verdict) = channel.latest();
+                if *left > 0 && !value.is_nan() {
+                    *left -= 1;
+                    is_held_out |= *left < *length / 2;
+                    would_alarm |= *left < *length / 2 && !verdict.worst.is_empty();
+                }
+                score = score.max(verdict.score);
+                judgement.alarm |= verdict.is_alarm();
+                judgement.raised |= verdict.raised;
+                judgement.cleared |= verdict.cleared;
             }
-            score = score.max(verdict.score);
-            judgement.alarm |= verdict.is_alarm();
-            judgement.raised |= verdict.raised;
-            judgement.cleared |= verdict.cleared;
-        }}
+        }
         self.held_out.rows += u64::from(is_held_out);
         self.held_out.alarms += u64::from(would_alarm);
         Judgement { score: explain::score(score), ..judgement }

@@ -30,7 +30,10 @@ impl Default for Settings {
 
 impl Settings {
     /// Untrained channels with these names, which share the false-alarm rate.
-    pub(super) fn channels(&self, names: impl IntoIterator<Item = impl Into<String>>) -> Result<Vec<Channel>, Error> {
+    pub(super) fn channels(
+        &self,
+        names: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<Vec<Channel>, Error> {
         let labels: Vec<_> = names.into_iter().map(|name| Label::new(name, self.units)).collect();
         let (config, room) = self.for_each_of(labels.len())?;
         Ok(labels.into_iter().map(|label| Channel::new(label, config, room)).collect())

@@ -80,7 +80,11 @@ impl Readings {
     ) -> Result<Self, Error> {
         let mut names = wanted.values.clone();
         if let Some(weights) = &wanted.weights {
-            let (place, mut places) = (table.find(weights)?, table.select(&names)?);
+            let place = table.find(weights)?;
+            let mut places = match names[..] {
+                [] => table.select_beside(Some(place)).unwrap_or_default(),
+                _ => table.select(&names)?,
+            };
             places.retain(|&other| other != place);
             if places.is_empty() {
                 return Err(Unsuitable::OnlyWeights(table.name().into()).into());
@@ -110,8 +114,7 @@ impl Readings {
         observer: &dyn Observer,
     ) -> Result<Sample, Error> {
         let place = wanted.weights.as_ref().and_then(|name| table.find(name).ok());
-        let numeric = table.select(&[""; 0]).unwrap_or_default();
-        let values = match numeric.iter().filter(|&&other| Some(other) != place).count() {
+        let values = match table.select_beside(place).unwrap_or_default().len() {
             1 => Vec::new(),
             _ if self.named => self.names.clone(),
             _ => wanted.values.clone(),

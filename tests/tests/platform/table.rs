@@ -8,7 +8,7 @@ use learnlet::formats::table::{
 
 const ALL: &[&str] = &[];
 
-/// Hands out its text a few bytes at a time, then ends, or fails as if a live pipe would block.
+/// Hands out its text a few bytes at a time. Then it ends or, as a live pipe, pauses once.
 struct Trickle<'a> {
     text: &'a [u8],
     step: usize,
@@ -17,7 +17,11 @@ struct Trickle<'a> {
 
 impl Read for Trickle<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        assert!(!self.live || !self.text.is_empty(), "the reader waits for a later line");
+        assert!(self.step > 0, "the reader waits for a later line");
+        if self.live && self.text.is_empty() {
+            self.step = 0;
+            return Err(io::ErrorKind::WouldBlock.into());
+        }
         let length = self.step.min(buffer.len());
         self.text.read(&mut buffer[..length])
     }
@@ -120,12 +124,11 @@ fn faults_are_named_with_their_place() {
         ("", "log: there are no rows"),
         ("a,b\n", "log: column \"a\" holds no numbers"),
         ("a,b\nx,y\n", "log: no column holds numbers"),
-        ("a,b\n1,2\n1,5,2\n", "log, line 3: expected 2 cells, found 3"),
+        ("a,b\n1,2\n1,5,2\n", "log, line 3: this is the first of 1 damaged"),
         ("a,b\n1,5,2,5\n", "log, line 2: expected 2 cells, found 4"),
-        ("a,b\n1,2\n3\n", "log, line 3: expected 2 cells, found 1"),
+        ("a,b\n1,2\n3\n", "log, line 3: this is the first of 1 damaged"),
         ("a,b\n1,about 2\n3,4\n5,6\n", "log, line 2: \"about 2\" in column \"b\" is not a number"),
-        ("a\nabout 2.5\n3\n4\n", "log, line 2: \"about 2.5\" in column \"a\""),
-        ("a,b\n1,2\n3,\"4\n5,6\n", "log, line 3: a quote opens"),
+        ("a,b\n1,2\n2,3\nb,a\n4,3\n", "log, line 4: the header comes again"),
         ("a\0,\0b\0\n", "log, line 1: this is not UTF-8"),
         (&long, "log, line 1: the line is longer"),
         (&wide, "log, line 1: there are more columns"),

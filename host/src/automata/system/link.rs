@@ -39,7 +39,7 @@ pub(super) struct Serial(Box<dyn SerialPort>);
 
 impl Serial {
     pub(super) fn open(port: &str, baud: u32) -> io::Result<Self> {
-        Ok(Self(serialport::new(port, baud).open()?))
+        crate::formats::stream::serial::open(port, baud).map(Self)
     }
 }
 

@@ -3,15 +3,20 @@
 use itertools::Itertools;
 use learnlet::automata::system::VERDICTS;
 use learnlet::automata::{self, Counted, Limit};
-use learnlet::formats::{self, boolean::Problem};
+use learnlet::formats::{self, boolean::Problem, table};
 use learnlet::learn::Unsuitable;
 use learnlet::learn::automaton::Learner;
-use learnlet::{Choice, Error, Note};
+use learnlet::{Choice, Error, Note, detector};
 
 /// The message for an error, and for each of its causes.
 pub fn for_error(error: &anyhow::Error) -> String {
-    let message = |cause: &(dyn std::error::Error + 'static)| {
-        cause.downcast_ref().map_or_else(|| cause.to_string(), library)
+    let message = |cause: &(dyn std::error::Error + 'static)| match (
+        cause.downcast_ref(),
+        cause.downcast_ref(),
+    ) {
+        (Some(error), _) => library(error),
+        (_, Some(error)) => format!("{error}{}", for_table(error)),
+        _ => cause.to_string(),
     };
     error.chain().map(message).join(": ")
 }
@@ -30,7 +35,7 @@ pub fn for_note(note: &Note) -> String {
 fn library(error: &Error) -> String {
     match error {
         Error::In { place, cause } => format!("{place}: {}", library(cause)),
-        Error::Format(error) => format(error),
+        Error::Format(error) | Error::Detector(detector::Error::Format(error)) => format(error),
         Error::Automata(error) => automata(error),
         Error::Unsuitable(error) => unsuitable(error),
         _ => error.to_string(),
@@ -40,6 +45,7 @@ fn library(error: &Error) -> String {
 fn format(error: &formats::Error) -> String {
     let advice = match error {
         formats::Error::In { name, cause } => return format!("{name}: {}", format(cause)),
+        formats::Error::Table(error) => for_table(error),
         formats::Error::Columns(problem) => match problem {
             Problem::NoColumns(_) => {
                 "; name status words with --word, and categories with --category"
@@ -56,6 +62,25 @@ fn format(error: &formats::Error) -> String {
         _ => "",
     };
     format!("{error}{advice}")
+}
+
+fn for_table(error: &table::Error) -> &'static str {
+    use table::Problem::*;
+    let table::Error::Content { problem, .. } = error else { return "" };
+    match **problem {
+        LongPreamble => "; pass over what comes before it with --skip",
+        Width { .. } => "; mend the line, or say how to read the table with --separator or --skip",
+        MostlyDamaged { .. } => {
+            "; see `learnlet table`, and say how to read it with --layout, --separator or --skip"
+        }
+        AmbiguousSeparator(_) => "; pass --decimal comma or --separator comma",
+        AmbiguousDecimal(_) => "; pass --decimal comma or --decimal point",
+        MixedDecimals(_) => "; mend it, or pass --decimal comma or --decimal point",
+        NoCompleteRow => "; choose columns with --column",
+        SeveralSensors(_) => "; choose one with --column, or pool them with --sensor none",
+        TooLargeToReverse => "; sort it first, or pass --keep-order",
+        _ => "",
+    }
 }
 
 fn automata(error: &automata::Error) -> String {

@@ -1,13 +1,15 @@
 //! Results to standard output; notes and progress to standard error.
 
 use std::fmt::{self, Display};
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use learnlet::Progress;
 use serde::Serialize;
+
+use crate::escape::Escaping;
 
 /// Work that ends sooner than this shows no progress.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -38,16 +40,29 @@ impl Console {
     }
 
     /// Standard output, for a result that is written as it comes. The caller flushes it.
-    pub fn stream(&self) -> BufWriter<StdoutLock<'static>> {
+    pub fn stream(&self) -> BufWriter<Escaping<Stdout>> {
         self.clear();
-        BufWriter::with_capacity(1 << 16, io::stdout().lock())
+        BufWriter::with_capacity(1 << 16, self.stdout())
+    }
+
+    /// Standard output, without a buffer.
+    pub fn stdout(&self) -> Escaping<Stdout> {
+        Escaping { inner: io::stdout(), is_json: self.json }
+    }
+
+    /// Takes the progress off a terminal that results are about to be written to.
+    pub fn make_room(&self) {
+        if self.bar.get().is_some() && io::stdout().is_terminal() {
+            self.clear();
+        }
     }
 
     /// Prints a line that is not part of the result.
     pub fn note(&self, note: impl Display) {
         self.clear();
         // With standard error gone, there is nowhere left to complain.
-        let _ = writeln!(io::stderr(), "{note}");
+        let _ = Escaping { inner: io::stderr(), is_json: false }
+            .write_all(format!("{note}\n").as_bytes());
     }
 
     /// Shows progress, on a terminal.

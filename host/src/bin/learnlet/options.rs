@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, Resettable, StyledStr, TypedValueParser};
 use learnlet::density::Sample;
 use learnlet::formats::file;
-use learnlet::formats::table::{self, Decimal, Separator, Table};
+use learnlet::formats::table::{self, Decimal, Form, Separator, Table};
 use learnlet::learn::{Columns, Readings};
 use learnlet::{Choice, Error, Model};
 
@@ -50,6 +50,9 @@ impl Plot {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading a table (all inferred by default)")]
 pub struct TableFormat {
+    /// How a line holds its values: separated, prefixed, aligned or named
+    #[arg(long, value_name = "FORM")]
+    layout: Option<Form>,
     /// What stands between cells: comma, semicolon, tab, bar, space or none
     #[arg(long, value_name = "SEPARATOR")]
     separator: Option<Separator>,
@@ -65,6 +68,15 @@ pub struct TableFormat {
     /// Pass over this many lines first
     #[arg(long, value_name = "LINES")]
     skip: Option<u64>,
+    /// The column that tells the time, or none
+    #[arg(long, value_name = "C")]
+    clock: Option<table::Role>,
+    /// The column that says which sensor a row is from, or none
+    #[arg(long, value_name = "C")]
+    sensor: Option<table::Role>,
+    /// Do not turn round a log whose newest row comes first
+    #[arg(long)]
+    keep_order: bool,
 }
 
 impl TableFormat {
@@ -73,9 +85,16 @@ impl TableFormat {
     }
 
     pub fn options(&self) -> table::Options {
-        let Self { separator, decimal, header, no_header, skip } = *self;
-        let header = (header || no_header).then_some(header);
-        table::Options { separator, decimal, header, skip: skip.unwrap_or(0) }
+        table::Options {
+            form: self.layout,
+            separator: self.separator,
+            decimal: self.decimal,
+            header: (self.header || self.no_header).then_some(self.header),
+            skip: self.skip.unwrap_or(0),
+            clock: self.clock.clone().unwrap_or_default(),
+            sensor: self.sensor.clone().unwrap_or_default(),
+            keep_order: self.keep_order,
+        }
     }
 }
 

@@ -45,17 +45,28 @@ impl<'o> Keeper<'o> {
     pub fn write(&self, monitor: &Monitor, kept: &[bool]) -> Result<(), Error> {
         let Options { plot, readings, .. } = self.options;
         let saved = save(self.options, &monitor.with_sets(kept));
-        let drawn = plot.iter().try_for_each(|path| Ok(file::replace(path, self.timeline.to_svg(monitor)?)?));
-        let written = readings.iter().try_for_each(|path| Ok(file::replace(path, self.readings(monitor, kept))?));
+        let drawn = plot
+            .iter()
+            .try_for_each(|path| Ok(file::replace(path, self.timeline.to_svg(monitor)?)?));
+        let written = readings
+            .iter()
+            .try_for_each(|path| Ok(file::replace(path, self.readings(monitor, kept))?));
         saved.and(drawn).and(written)
     }
 
     /// The values as lines of a device's readings, between commas. A missing one is empty.
     fn readings(&self, monitor: &Monitor, kept: &[bool]) -> String {
-        let places = monitor.sets().zip(kept).filter(|(_, is_kept)| **is_kept).flat_map(|(set, _)| set).collect_vec();
+        let places = monitor
+            .sets()
+            .zip(kept)
+            .filter(|(_, is_kept)| **is_kept)
+            .flat_map(|(set, _)| set)
+            .collect_vec();
         let line = |(&start, &end): (&usize, &usize)| {
             let cell = |&place: &usize| match self.values[start..end].get(place) {
-                Some(&value) if !value.is_nan() => monitor.channels()[place].label().units.reading(value).to_string(),
+                Some(&value) if !value.is_nan() => {
+                    monitor.channels()[place].label().units.reading(value).to_string()
+                }
                 _ => String::new(),
             };
             places.iter().map(cell).join(",") + "\n"

@@ -55,14 +55,25 @@ pub struct Column {
 
 impl Report {
     /// The report on the sets of channels that are `kept`. The others are listed as left out.
-    pub(super) fn new(feed: &Feed, table: &Table, kept: &[bool], raised: u64, rows_in_alarm: u64) -> Self {
+    pub(super) fn new(
+        feed: &Feed,
+        table: &Table,
+        kept: &[bool],
+        raised: u64,
+        rows_in_alarm: u64,
+    ) -> Self {
         let Feed { signals, monitor, .. } = feed;
-        let are_kept = monitor.sets().zip(kept).flat_map(|(set, &is_kept)| set.map(move |_| is_kept));
+        let are_kept =
+            monitor.sets().zip(kept).flat_map(|(set, &is_kept)| set.map(move |_| is_kept));
         let (mut input, mut columns) = (signals.account(table), Vec::new());
-        for ((channel, (readings, skipped)), is_kept) in monitor.channels().iter().zip(signals.counts()).zip(are_kept) {
+        for ((channel, (readings, skipped)), is_kept) in
+            monitor.channels().iter().zip(signals.counts()).zip(are_kept)
+        {
             let name = channel.label().name.clone();
             if !is_kept {
-                input.columns_left_out.push(ColumnLeftOut { column: name, reason: ColumnReason::Rare });
+                input
+                    .columns_left_out
+                    .push(ColumnLeftOut { column: name, reason: ColumnReason::Rare });
                 continue;
             }
             columns.push(Column {
@@ -103,11 +114,7 @@ impl fmt::Display for Report {
         self.list(f, "Still in alarm", |column| column.in_alarm.then(|| name(column)))?;
         self.list(f, "No reading came for", |column| (column.readings == 0).then(|| name(column)))?;
         self.list(f, "Skipped cells without a number", counted(|column| column.skipped))?;
-        self.list(
-            f,
-            "Values clipped to the range of a reading",
-            counted(|column| column.clipped),
-        )?;
+        self.list(f, "Values clipped to the range of a reading", counted(|column| column.clipped))?;
         self.list(f, "Training has not ended, so faults could pass in", |column| {
             (column.untrained > 0).then(|| name(column))
         })?;

@@ -22,7 +22,13 @@ pub fn run(
     let live = log.is_live().then(|| Live::new(log.status()));
     let mut table = Table::until(log, &options.table, || observer.should_stop())?;
     let pass = Pass::start(&mut table, options)?;
-    let mut run = Run { options, observer, pass, live, caller: Caller { on_event, told: None, failure: None } };
+    let mut run = Run {
+        options,
+        observer,
+        pass,
+        live,
+        caller: Caller { on_event, told: None, failure: None },
+    };
     let outcome = run.follow(&mut table);
 
     let Run { pass: Pass { feed, keeper, raised, rows_in_alarm }, caller, .. } = run;
@@ -78,7 +84,14 @@ impl<'a> Pass<'a> {
     fn start(table: &mut Table, options: &'a Options) -> Result<Self, Error> {
         loop {
             match Self::feed(table, options) {
-                Ok(feed) => return Ok(Self { feed, keeper: Keeper::new(options), raised: 0, rows_in_alarm: 0 }),
+                Ok(feed) => {
+                    return Ok(Self {
+                        feed,
+                        keeper: Keeper::new(options),
+                        raised: 0,
+                        rows_in_alarm: 0,
+                    });
+                }
                 Err(error) if !table.is_provisional() => return Err(error),
                 // The first lines may have been a banner.
                 Err(_) => while table.wait()? && !table.revise()? {},
@@ -105,7 +118,8 @@ impl<'a> Pass<'a> {
 impl<F: FnMut(Event) -> io::Result<()>> Run<'_, F> {
     fn follow(&mut self, table: &mut Table) -> Result<(), Error> {
         let Options { save, plot, readings, .. } = self.options;
-        let outlives_caller = self.live.is_none() && [save, plot, readings].iter().any(|it| it.is_some());
+        let outlives_caller =
+            self.live.is_none() && [save, plot, readings].iter().any(|it| it.is_some());
         let mut latest_line = 0;
         loop {
             while let Some(row) = table.buffered_row()? {
@@ -116,7 +130,11 @@ impl<F: FnMut(Event) -> io::Result<()>> Run<'_, F> {
             if self.caller.failure.is_some() && !outlives_caller {
                 return Ok(());
             }
-            self.observer.progress(Progress { unit: "rows", done: self.pass.feed.signals.rows(), total: None });
+            self.observer.progress(Progress {
+                unit: "rows",
+                done: self.pass.feed.signals.rows(),
+                total: None,
+            });
             if let Some(live) = &mut self.live {
                 live.attend(table, &self.pass.feed, self.options, self.observer);
             }
@@ -148,13 +166,18 @@ impl<F: FnMut(Event) -> io::Result<()>> Run<'_, F> {
 
     fn report(&mut self, row: &Row, is_news: bool) {
         let Pass { feed, raised, .. } = &mut self.pass;
-        let place = Place { row: feed.signals.rows(), line: row.line(), time: feed.signals.time(row) };
+        let place =
+            Place { row: feed.signals.rows(), line: row.line(), time: feed.signals.time(row) };
         let ended = feed.judges().filter(|channel| channel.latest().1.cleared).map(|channel| {
             let (column, accepted) = (&*channel.label().name, channel.snapshot().is_training());
             Event::Cleared(Cleared { place, column, accepted })
         });
-        let alarms = feed.judges().filter(|channel| channel.latest().1.raised).filter_map(|channel| channel.alarm());
-        let begun = alarms.inspect(|_| *raised += 1).map(|alarm| Event::Raised(Raised { place, alarm }));
+        let alarms = feed
+            .judges()
+            .filter(|channel| channel.latest().1.raised)
+            .filter_map(|channel| channel.alarm());
+        let begun =
+            alarms.inspect(|_| *raised += 1).map(|alarm| Event::Raised(Raised { place, alarm }));
         ended.chain(begun).filter(|_| is_news).for_each(|event| self.caller.tell(event));
     }
 }
@@ -177,13 +200,19 @@ impl Live {
 
     /// Saves if it is time, and says what a log that may never end must not keep until its end.
     fn attend(&mut self, table: &Table, feed: &Feed, options: &Options, observer: &dyn Observer) {
-        let note = |text: &dyn std::fmt::Display| observer.note(format!("{}: {text}", table.name()).into());
+        let note = |text: &dyn std::fmt::Display| {
+            observer.note(format!("{}: {text}", table.name()).into())
+        };
         while self.connection_changes < self.status.connection_changes() {
             self.connection_changes += 1;
-            note(&["the port is back", "the port has gone; waiting for it"][self.connection_changes as usize % 2]);
+            note(
+                &["the port is back", "the port has gone; waiting for it"]
+                    [self.connection_changes as usize % 2],
+            );
         }
         let skipped = table.account().lines_left_out.into_iter();
-        let skipped = skipped.filter(|it| matches!(it.reason, LineReason::Damaged | LineReason::Message));
+        let skipped =
+            skipped.filter(|it| matches!(it.reason, LineReason::Damaged | LineReason::Message));
         let count: u64 = skipped.clone().map(|it| it.lines.count).sum();
         if count >= 10 * self.skipped_lines.max(1) && !table.is_provisional() {
             self.skipped_lines = count;

@@ -27,7 +27,8 @@ pub fn from_model(stored: &ModelFile) -> Result<Monitor, Error> {
         stored.labels()?.unwrap_or_else(|| (1..=detectors.len()).map(by_position).collect());
     let sizes = stored.labels::<(Vec<Label>, Vec<usize>)>().ok().flatten();
     let sizes = sizes.map_or(vec![labels.len()], |(_, sizes)| sizes);
-    let total = sizes.iter().try_fold(0usize, |total, &size| total.checked_add(size).filter(|_| size > 0));
+    let total =
+        sizes.iter().try_fold(0usize, |total, &size| total.checked_add(size).filter(|_| size > 0));
     if labels.len() != detectors.len() || total != Some(labels.len()) {
         return Err(Error::Malformed);
     }

@@ -55,7 +55,12 @@ impl Slice {
 
 impl Timeline {
     /// Records the row that the monitor has just judged, which had the channels that are `present`.
-    pub fn push(&mut self, monitor: &Monitor, present: impl Iterator<Item = usize>, time: Option<&str>) {
+    pub fn push(
+        &mut self,
+        monitor: &Monitor,
+        present: impl Iterator<Item = usize>,
+        time: Option<&str>,
+    ) {
         for channel in monitor.channels().iter().take(PANELS).skip(self.panels.len()) {
             self.panels.push(vec![Slice::start(channel); self.times.len()]);
         }

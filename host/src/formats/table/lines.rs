@@ -163,7 +163,11 @@ pub struct Until<F> {
 
 impl<F: Fn() -> bool> Read for Until<F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if (self.should_stop)() { Err(ErrorKind::ConnectionAborted.into()) } else { self.stream.read(buffer) }
+        if (self.should_stop)() {
+            Err(ErrorKind::ConnectionAborted.into())
+        } else {
+            self.stream.read(buffer)
+        }
     }
 }
 

@@ -18,16 +18,16 @@ pub struct Options {
     /// How many lines to pass over before looking at any.
     pub skip: u64,
     /// The column that tells the time. If this is given, no other numbers are taken for a clock.
-    pub clock: Choice,
+    pub clock: Role,
     /// The column that says which sensor each row is from.
-    pub sensor: Choice,
+    pub sensor: Role,
     /// Whether to leave a log whose newest row comes first in that order.
     pub keep_order: bool,
 }
 
 /// Which column plays a part.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Choice {
+pub enum Role {
     /// The one that looks like it, if any does.
     #[default]
     Inferred,
@@ -37,7 +37,7 @@ pub enum Choice {
     Column(String),
 }
 
-impl From<&str> for Choice {
+impl From<&str> for Role {
     /// `none`, or a column.
     fn from(text: &str) -> Self {
         if text.eq_ignore_ascii_case("none") { Self::None } else { Self::Column(text.into()) }

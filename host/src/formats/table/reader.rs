@@ -133,7 +133,11 @@ impl<'a> Table<'a> {
 
     /// As [`from_stream`](Self::from_stream), but the table ends once it `should_stop`. A line that
     /// is cut off by that is dropped.
-    pub(crate) fn until(stream: Stream, options: &Options, should_stop: impl Fn() -> bool + Send + 'a) -> Result<Self, Error> {
+    pub(crate) fn until(
+        stream: Stream,
+        options: &Options,
+        should_stop: impl Fn() -> bool + Send + 'a,
+    ) -> Result<Self, Error> {
         let (name, status) = (stream.name().to_owned(), stream.status());
         let mut table = Self::new(Until { stream, should_stop }, name, options)?;
         let layout = &mut table.pass.context.layout;

@@ -6,8 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::Error;
-use crate::detector::{Channel, Learning, Monitor, Normal, Quantity, Units};
-use crate::formats::detector::Feed;
+use crate::detector::{Channel, Feed, Learning, Monitor, Normal, Quantity, Units};
 use crate::formats::table::Table;
 use crate::model::Description;
 use crate::model::check::Tally;
@@ -54,23 +53,18 @@ pub(crate) fn describe(saved: &Monitor) -> Description {
 
 pub(in crate::model) fn check(
     saved: &Monitor,
-    table: Table,
+    mut table: Table,
     tally: &mut Tally,
 ) -> Result<(), Error> {
     let mut monitor = saved.clone();
     monitor.deploy()?;
-    monitor.keep_score(false);
     saved.cautions().for_each(|caution| tally.note(caution));
 
-    let mut table = table.pad_short_rows();
-    let mut feed = Feed::matching(&table, &[], &monitor)?;
+    let mut feed = Feed::resume(&mut table, &[], monitor, false)?;
     loop {
         while let Some(row) = table.buffered_row()? {
-            if monitor.push(feed.values(&row)?).alarm {
-                tally.reject(
-                    row.line(),
-                    monitor.channels().iter().filter_map(Channel::alarm).format("; "),
-                )?;
+            if feed.push(&row)?.alarm {
+                tally.reject(row.line(), feed.judges().filter_map(Channel::alarm).format("; "))?;
             } else {
                 tally.accept();
             }
@@ -80,14 +74,14 @@ pub(in crate::model) fn check(
             break;
         }
     }
-    table.note().into_iter().for_each(|note| tally.note(note));
-    if let skipped @ 1.. = feed.skipped().iter().sum::<u64>() {
+    feed.signals.account(&table).notes().into_iter().for_each(|note| tally.note(note));
+    if let skipped @ 1.. = feed.signals.counts().map(|(_, skipped)| skipped).sum::<u64>() {
         tally.note(format!("skipped cells without a number: {skipped}"));
     }
-    if let clipped @ 1.. = monitor.channels().iter().map(Channel::clipped).sum::<u64>() {
+    if let clipped @ 1.. = feed.monitor.channels().iter().map(Channel::clipped).sum::<u64>() {
         tally.note(format!("values beyond the range of the model's units, and clipped: {clipped}"));
     }
-    Ok(feed.finish(&table)?)
+    Ok(feed.finish(&table, true)?)
 }
 
 impl Display for Report<'_> {

@@ -1,6 +1,6 @@
 //! The `check` verb.
 
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,6 +9,7 @@ use learnlet::model::{Checked, Input, Rejection, Rejections};
 
 use super::Outcome;
 use crate::console::Console;
+use crate::escape::Escaping;
 use crate::options::TableFormat;
 
 /// Judge rows or traces against a saved model; exit with 1 if any is rejected
@@ -34,7 +35,7 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
 
 /// Prints each rejection as it comes. In JSON they are a list, which the totals follow.
 struct Printer {
-    out: BufWriter<StdoutLock<'static>>,
+    out: BufWriter<Escaping<Stdout>>,
     json: bool,
     has_begun: bool,
 }

@@ -12,6 +12,7 @@ mod modes;
 mod rules;
 mod sample;
 mod show;
+mod table;
 mod watch;
 
 use anyhow::Result;
@@ -40,6 +41,7 @@ pub enum Verb {
     Show(show::Args),
     Sample(sample::Args),
     Export(export::Args),
+    Table(table::Args),
     Experiment(experiment::Args),
     Completions(completions::Args),
 }
@@ -58,6 +60,7 @@ impl Verb {
             Self::Show(args) => show::run(args, console),
             Self::Sample(args) => sample::run(args, console),
             Self::Export(args) => export::run(args, console),
+            Self::Table(args) => table::run(args, console),
             Self::Experiment(args) => experiment::run(args, console),
             Self::Completions(args) => completions::run(args, console),
         }

@@ -1,6 +1,7 @@
 //! Units beside a number.
 
 use super::number::Spelling;
+use super::words::lists;
 
 /// Units that take a prefix, as in `mV`.
 const METRIC: &str = "s Hz V A W Wh VA Ohm Ω Pa bar g N Nm m l L B J T Ah";
@@ -22,7 +23,9 @@ const PREFIXES: [(char, i32); 10] = [
 
 /// Whether a word is a well-known unit, or stands in brackets as units do in a header.
 pub fn is_unit(word: &str) -> bool {
-    word.starts_with(['[', '(']) && word.ends_with([']', ')']) || is_known(word)
+    word.starts_with(['[', '(']) && word.ends_with([']', ')'])
+        || is_known(word)
+        || word.len() > 3 && lists(OTHERS, &word.replace(' ', ""))
 }
 
 pub fn is_known(word: &str) -> bool {

@@ -140,7 +140,7 @@ pub fn may_name_counter(name: &str) -> bool {
 pub fn names_sensor(name: &str) -> bool {
     let name = name.to_lowercase();
     let stem = ["id", "name"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
-    words(stem).next_back().is_none_or(|word| lists(SENSOR_NAMES, word)) && !name.is_empty()
+    words(stem).next_back().map_or(stem.len() < name.len(), |word| lists(SENSOR_NAMES, word))
 }
 
 /// Whether a name says no more than that its column holds values.

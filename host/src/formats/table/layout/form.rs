@@ -37,10 +37,10 @@ pub fn choose(head: &Head, options: &Options) -> Result<Chosen, (usize, Problem)
     };
     let mut syntax = Syntax::Separated(trial.separator);
     let is_strict = !matches!(trial.separator, Separator::Space | Separator::None);
-    let is_plain = is_strict && rivals(trial.score, lines.len() as f64);
+    let is_plain = trial.is_plain();
 
     let is_forced = options.form == Some(Form::Prefixed);
-    if is_forced || allows(Form::Prefixed) && !is_plain {
+    if is_forced || allows(Form::Prefixed) && !(is_strict && starts_cleanly(&trial)) {
         let prefixed = prefixed(&lines, &trial, separator, options, is_forced);
         if let Some((parts, behind)) = prefixed {
             (syntax, trial) = (Syntax::Prefixed(parts, behind.separator), behind);
@@ -71,6 +71,13 @@ pub fn choose(head: &Head, options: &Options) -> Result<Chosen, (usize, Problem)
     }
 }
 
+/// Whether the first cell of most rows is a number, a time or a single word, and so no prefix.
+fn starts_cleanly(trial: &Trial) -> bool {
+    let is_clean = |cut: &&Cut| matches!(cut.get(0), (cell, kind) if kind != Kind::Text || !cell.contains([' ', ']']));
+    2 * trial.cuts.iter().filter(|cut| cut.count(Kind::Number) > 0).filter(is_clean).count()
+        > trial.cuts.len()
+}
+
 /// The cells behind a logger's prefix, if they are better than the `plain` ones.
 fn prefixed(
     lines: &[&str],
@@ -93,18 +100,28 @@ fn prefixed(
     let messages = split.iter().map(|line| line.message).collect_vec();
     let mut trial = Trial::best(&messages, separator, options.decimal);
     let rows = split.iter().zip(&trial.cuts).filter(|(_, cut)| cut.count(Kind::Number) > 0);
-    let parts = Parts::usual(rows.clone().map(|(line, _)| [line.time, line.source]));
+    let (parts, count) = (
+        Parts::usual(rows.clone().map(|(line, _)| [line.time, line.source])),
+        rows.clone().count(),
+    );
+    // Settings such as `Gain: 2` look alike, but each has a source of its own.
+    if !is_forced && count > 2 && 2 * rows.map(|(line, _)| line.source).unique().count() > count {
+        return None;
+    }
     // Spaces would cut `Jan 2 12:00` or `(1234)` into cells that pass for readings.
-    let is_fragile = |time: &str| time.split_whitespace().any(|word| Stamp::of(word).is_none());
     let is_fragile =
-        2 * rows.clone().filter(|(line, _)| is_fragile(line.time)).count() > rows.count();
+        |line: &&Prefixed| line.time.split_whitespace().any(|word| Stamp::of(word).is_none());
+    let is_fragile = 2 * split.iter().filter(is_fragile).count() > split.len();
     if trial.width == 1 && trial.is_headed && parts.source {
         // Any short message would pass for the header of one column.
         trial.score /= 2.0;
     }
     let wins = match plain.separator {
-        Separator::Space if is_fragile || trial.separator == Separator::Comma => {
-            rivals(trial.score, plain.score)
+        Separator::Space if is_fragile && !plain.is_headed => true,
+        Separator::Space if trial.separator == Separator::Comma => rivals(trial.score, plain.score),
+        // The prefix has spoilt the first reading.
+        same if same == trial.separator && 2 * trial.numbers() > 2 * plain.numbers() + count => {
+            true
         }
         _ => !rivals(plain.score, trial.score),
     };

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use super::head::{Cut, Line};
 use crate::formats::table::cell::unit::is_unit;
 use crate::formats::table::cell::{quantity, words};
-use crate::formats::table::syntax::split::Splitter;
+use crate::formats::table::syntax::Syntax;
+use crate::formats::table::syntax::split::{Buffer, Splitter};
 use crate::formats::table::{Kind, Problem, Separator};
 
 /// The top of a table. Lines are counted as in its head.
@@ -106,25 +107,24 @@ impl<'h> Finder<'h> {
     }
 
     /// The top of the table. A problem comes with the index of its line.
-    pub fn find(
-        &self,
-        has_header: Option<bool>,
-        separator: Option<Separator>,
-    ) -> Result<Top, (usize, Problem)> {
+    pub fn find(&self, has_header: Option<bool>, syntax: &Syntax) -> Result<Top, (usize, Problem)> {
         let mut top = match has_header {
             Some(true) => self.top(0, 0..1),
             Some(false) => return Ok(Top::default()),
             None if self.typed.is_empty() => self.above_words(),
-            None => self.above_readings(separator)?,
+            None => {
+                self.above_readings(syntax.separator().is_none_or(|it| it == Separator::Space))?
+            }
         };
-        if let (None, Some(separator)) = (&top.header, separator) {
-            top.header = self.in_comment(top.start, separator);
+        if top.header.is_none() {
+            top.header = self.in_comment(top.start, syntax);
             top.names = top.header.clone().unwrap_or_default();
         }
         Ok(top)
     }
 
-    fn above_readings(&self, separator: Option<Separator>) -> Result<Top, (usize, Problem)> {
+    /// The top of a table with numbers. If it `is_spaced`, any short message looks like a header.
+    fn above_readings(&self, is_spaced: bool) -> Result<Top, (usize, Problem)> {
         let Self { cuts, width, .. } = *self;
         let is_row = |index: usize| {
             let cut = &cuts[index];
@@ -147,7 +147,7 @@ impl<'h> Finder<'h> {
             |&index: &usize| cuts.iter().filter(|cut| cut.cells == cuts[index].cells).count() <= 2;
         if let Some(later) = (first + 1..cuts.len() - 1).filter(heads_rows).find(is_once) {
             match (first..later).filter(|&index| is_row(index)).count() {
-                _ if width == 1 || separator == Some(Separator::Space) => {}
+                _ if width == 1 || is_spaced => {}
                 ..=2 => return Ok(self.block(later)),
                 _ => {
                     return Ok(Top {
@@ -169,21 +169,30 @@ impl<'h> Finder<'h> {
             && above.used() > 1
             && has_plain_names(above)
             && !above.cells.iter().any(|name| name.contains(' '))
-            && !matches!(separator, Some(Separator::Space) | None)
+            && !is_spaced
         {
             return Err((
                 fitting,
                 Problem::Width { expected: above.used(), found: cuts[fitting].width() },
             ));
         }
-        Ok(Top { start: fitting, ..Top::default() })
+        // Rows of several kinds may have several widths.
+        let is_narrow_row = |&index: &usize| {
+            cuts[index].width() > 1
+                && self.values(&cuts[index]) > 0
+                && self.strays(&cuts[index]).next().is_none()
+        };
+        Ok(Top {
+            start: (0..fitting).rev().take_while(is_narrow_row).last().unwrap_or(fitting),
+            ..Top::default()
+        })
     }
 
     /// Whether a line is such as `time,1,2`, and no row such as `warming,21.5`.
     fn has_numbers_as_names(&self, index: usize) -> bool {
         let cut = &self.cuts[index];
         let is_reading = |(cell, kind): (&str, Kind)| {
-            kind == Kind::Time || kind == Kind::Number && cell.contains(['.', ','])
+            kind == Kind::Time || kind == Kind::Number && cell.contains(['.', ',', 'x'])
         };
         let recurs = |cell: &str| self.cuts[index + 1].cells.iter().any(|below| below == cell);
         self.strays(cut).any(|cell| {
@@ -228,7 +237,20 @@ impl<'h> Finder<'h> {
             )
         };
         let names = (first..=last).max_by_key(merit).unwrap_or(last);
-        self.top(names, first..last + 1)
+        match names.checked_sub(1) {
+            // The names above a line of units may be numbers, as those of an oscilloscope's channels are.
+            Some(above)
+                if names == first
+                    && is_units(&cuts[names])
+                    && width > 1
+                    && cuts[above].fits(width)
+                    && !lines[names].after_blank
+                    && self.has_numbers_as_names(above) =>
+            {
+                self.top(above, above..names)
+            }
+            _ => self.top(names, first..last + 1),
+        }
     }
 
     /// The top with its names in line `index`. The `block` of labels may complete them.
@@ -302,8 +324,14 @@ impl<'h> Finder<'h> {
     }
 
     /// Names in the comment above the first row, as NumPy and gnuplot write them.
-    fn in_comment(&self, first: usize, separator: Separator) -> Option<Vec<String>> {
-        let names = Cut::split(self.lines[first].comment?, &mut Splitter::new(separator));
+    fn in_comment(&self, first: usize, syntax: &Syntax) -> Option<Vec<String>> {
+        let (comment, mut cells) = (self.lines[first].comment?, Buffer::default());
+        match syntax {
+            // A space takes the place of the `#`.
+            Syntax::Aligned(grid) => grid.cut_header(&format!(" {comment}"), &mut cells),
+            _ => _ = Splitter::new(syntax.separator()?).split(comment, &mut cells),
+        }
+        let names = Cut::new(cells.cells());
         let is_header = names.width() == self.width && names.count(Kind::Text) == self.width;
         (is_header && (self.width > 1 || !names.cells[0].contains(' '))).then_some(names.cells)
     }
@@ -318,10 +346,12 @@ fn has_unit(cell: &str) -> bool {
 fn is_units(cut: &Cut) -> bool {
     let cells = || cut.cells.iter().filter(|cell| !cell.is_empty());
     // Single capitals may as well be names.
-    let is_real = cut.cells.iter().any(|cell| cell.len() != 1 || cell == "s");
+    let is_real =
+        cut.cells.iter().any(|cell| cell.len() != 1 || !cell.starts_with(char::is_uppercase));
     is_real
         && cut.count(Kind::Number) == 0
-        && 2 * cells().filter(|cell| is_unit(cell)).count() > cells().count()
+        && 2 * cells().filter(|cell| is_unit(cell)).count()
+            > cells().count() - usize::from(cut.used() > 3 && cut.count(Kind::Text) > 0)
 }
 
 /// Whether a line's cells are too short for prose.

@@ -25,7 +25,7 @@ use super::syntax::pairs::Pairs;
 use super::syntax::prefix::{self, Parts, Prefixed};
 use super::syntax::split::trim;
 use super::{
-    Choice, Column, Decimal, Form, Kind, Lines, MAX_COLUMNS, Options, Problem, Separator, columns,
+    Column, Decimal, Form, Kind, Lines, MAX_COLUMNS, Options, Problem, Role, Separator, columns,
     lines,
 };
 use clocks::{Clock, Counter, Proof};
@@ -79,10 +79,7 @@ impl Layout {
                 let start = cuts.iter().position(|cut| cut.width() > 0).unwrap_or(0);
                 Top { header: Some(names.clone()), names, start, ..Top::default() }
             }
-            None => {
-                let spaces = (syntax.form() == Form::Aligned).then_some(Separator::Space);
-                finder.find(options.header, syntax.separator().or(spaces))?
-            }
+            None => finder.find(options.header, &syntax)?,
         };
         let is_row =
             |cut: &Cut| cut.width() > 0 && (syntax.form() == Form::Named || finder.is_row(cut));
@@ -101,6 +98,9 @@ impl Layout {
             Self::describe(syntax, &top, &rows, least..=width, options).map_err(|it| (0, it))?;
 
         let has_numbers = rows.iter().any(|row| row.count(Kind::Number) > 0);
+        let are_settings = top.header.is_none()
+            && rows.iter().all(|row| row.used() == 2 && row.kinds[0] == Kind::Text)
+            && rows.iter().map(|row| &row.cells[0]).all_unique();
         let last_rows = (top.start..cuts.len())
             .rev()
             .zip(places.iter().rev())
@@ -133,7 +133,7 @@ impl Layout {
             layout,
             start: (start, number(start)),
             preamble,
-            is_likely: 4.0 * score >= cuts.len() as f64,
+            is_likely: 4.0 * score >= cuts.len() as f64 && !are_settings,
             is_plain: has_numbers && !is_in_doubt && (is_all || last_rows >= 3),
         })
     }
@@ -163,14 +163,14 @@ impl Layout {
             Some(decimal) => (Mark::Known(decimal), false),
             None => survey::decimal_mark(rows, &columns),
         };
-        let find = |choice: &Choice, columns: &[Column]| match choice {
-            Choice::Column(name) => columns::find(columns, name).map(Some),
+        let find = |role: &Role, columns: &[Column]| match role {
+            Role::Column(name) => columns::find(columns, name).map(Some),
             _ => Ok(None),
         };
         let (chosen_clock, chosen_sensor) =
             (find(&options.clock, &columns)?, find(&options.sensor, &columns)?);
         let mut counters = match options.clock {
-            Choice::Inferred => clocks::counters(rows, &columns, &names, mark),
+            Role::Inferred => clocks::counters(rows, &columns, &names, mark),
             _ => {
                 Vec::from_iter(chosen_clock.map(|column| Counter { column, proof: Proof::Certain }))
             }
@@ -181,7 +181,7 @@ impl Layout {
             column.may_hold_readings()
                 || column.kind == Kind::Text && words::names_value(&column.name)
         };
-        if options.clock == Choice::Inferred
+        if options.clock == Role::Inferred
             && columns.iter().filter(may_be_readings).count() == counters.len()
         {
             counters.pop();
@@ -191,12 +191,11 @@ impl Layout {
             survey::name_by_words(rows, &mut columns);
         }
         let clock = |rows: &[Cut], columns: &[Column]| {
-            clocks::clock(rows, columns, mark, chosen_clock)
-                .filter(|_| options.clock != Choice::None)
+            clocks::clock(rows, columns, mark, chosen_clock).filter(|_| options.clock != Role::None)
         };
         let mut timed = clock(rows, &columns);
         let sensors = match options.sensor {
-            Choice::None => Sensors::default(),
+            Role::None => Sensors::default(),
             _ => Sensors::find(
                 rows,
                 &columns,

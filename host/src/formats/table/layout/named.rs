@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::form::Chosen;
 use super::head::Cut;
@@ -40,8 +41,18 @@ pub fn choose(lines: &[&str], decimal: Option<Decimal>) -> Chosen {
         scanned = scan(true);
     }
 
-    let names = recurring_names(&scanned);
+    let is_torn = is_torn(&scanned);
+    let mut names = recurring_names(&scanned[usize::from(is_torn)..]);
     let has_numbers = names.values().any(|&is_number| is_number);
+    if has_numbers {
+        // The `wifi` of `wifi: connected` recurs too, but in no row.
+        let is_row = |pairs: &&Pairs| {
+            pairs.is_object || pairs.iter().any(|(name, _)| names.get(name) == Some(&true))
+        };
+        let in_rows: FxHashSet<_> =
+            scanned.iter().filter(is_row).flat_map(Pairs::iter).map(|(name, _)| name).collect();
+        names.retain(|name, _| in_rows.contains(name));
+    }
     let mut score = 0.0;
     let mut cut = |(pairs, line): (&Pairs, &&str)| {
         let known = || pairs.iter().filter(|(name, _)| names.contains_key(*name));
@@ -69,7 +80,7 @@ pub fn choose(lines: &[&str], decimal: Option<Decimal>) -> Chosen {
         cut
     };
     let mut cuts = scanned.iter().zip(lines).map(&mut cut).collect_vec();
-    if is_torn(&scanned) {
+    if is_torn {
         cuts[0] = Cut::default();
     }
     let rows = scanned.iter().zip(&cuts).filter(|(_, cut)| cut.width() > 0);

@@ -100,6 +100,17 @@ impl Trial {
         Self { separator, cuts, width, score, is_headed, doubt: None }
     }
 
+    /// The cells that hold numbers.
+    pub fn numbers(&self) -> usize {
+        self.cuts.iter().filter(|cut| cut.fits(self.width)).map(|cut| cut.count(Kind::Number)).sum()
+    }
+
+    /// Whether nearly every line is explained.
+    pub fn is_plain(&self) -> bool {
+        let is_strict = !matches!(self.separator, Separator::Space | Separator::None);
+        is_strict && self.score >= 0.98 * (self.cuts.len() << usize::from(self.is_headed)) as f64
+    }
+
     /// Whether the rows are such as `1,5`, under no header that has two names.
     fn may_be_numbers(&self, whole: &Self) -> bool {
         let rows =
@@ -139,6 +150,12 @@ impl Trial {
         let steps = leads.tuple_windows().map(|(a, b)| b.saturating_sub(a)).collect_vec();
         let counts = steps.len() >= 3
             && 10 * steps.iter().filter(|&&step| step > 0).count() > 9 * steps.len();
+        // A number whose whole part keeps changing would often have a fraction such as `05`.
+        let is_restless =
+            steps.len() >= 64 && 4 * steps.iter().filter(|&&step| step != 0).count() > steps.len();
+        if is_restless && as_numbers == 0 && pairs().all(|(cut, _)| cut.cells[1].len() > 1) {
+            return Some(true);
+        }
         (counts != whole.is_headed).then_some(counts)
     }
 }
@@ -176,6 +193,8 @@ fn quality(cut: &Cut, separator: Separator) -> f64 {
         (good, judged) = (good + worth, judged + 1.0);
     }
     match separator {
+        // `Gain: 2` is a setting, or else a named value.
+        Separator::Space if cut.cells.iter().any(|cell| cell.ends_with([':', '='])) => 0.01,
         _ if has_numbers => good / judged,
         Separator::None => 0.02,
         Separator::Space => 0.03,
@@ -231,6 +250,12 @@ fn names_with_spaces(line: &str, words: &Cut, row: &Cut) -> Option<Cut> {
             && words::names_time(&names[0])
         {
             names.insert(0, "date".into());
+        }
+        // Or over a number and its unit.
+        let units = (1..row.width())
+            .filter(|&at| row.kinds[at - 1] == Kind::Number && is_unit(&row.cells[at]));
+        if names.len() + units.clone().count() == row.width() {
+            units.for_each(|at| names.insert(at, format!("{} unit", names[at - 1])));
         }
         (names.len() == row.width())
             .then(|| names.into_iter().collect::<Cut>())

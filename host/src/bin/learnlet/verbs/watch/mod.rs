@@ -1,29 +1,21 @@
 //! The `watch` verb.
 
+mod outlet;
 mod output;
-mod summary;
 mod tuning;
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, ensure};
-use itertools::Itertools;
-use learnlet::Progress;
-use learnlet::detector::{Channel, Monitor};
-use learnlet::formats::detector::{self, Feed, Timeline};
+use anyhow::{Result, bail, ensure};
+use learnlet::detector::watch::{Options, watch};
 use learnlet::formats::file;
-use learnlet::formats::model::ModelFile;
-use learnlet::formats::table::Table;
+use learnlet::formats::stream::Stream;
+use learnlet::{Error, Model, Observer};
 
 use crate::console::Console;
 use crate::options::{Plot, Save, TableFormat};
 use output::Output;
-use summary::Summary;
 use tuning::Tuning;
-
-/// The most readings that `--readings` holds in memory.
-const MAX_READINGS: usize = 1 << 26;
 
 /// Learn each numeric column of a log as it streams, and report alarms at once
 ///
@@ -34,9 +26,19 @@ const MAX_READINGS: usize = 1 << 26;
     after_help = "Example:\n  learnlet watch examples/pump.csv --plot pump.svg --save pump.model"
 )]
 pub struct Args {
-    /// A table; `-` is standard input, which may be a live pipe
-    file: PathBuf,
-    /// Watch this column, by name or position [default: all that hold numbers]
+    /// A table or a log, also as gzip or WAV; `-` is standard input, which may be a live pipe
+    #[arg(required_unless_present = "serial")]
+    file: Option<PathBuf>,
+    /// Read the board on this serial port, instead of a file
+    #[arg(long, value_name = "PORT", conflicts_with = "file")]
+    serial: Option<String>,
+    /// The speed of the serial port
+    #[arg(long, value_name = "N", default_value_t = 115_200, conflicts_with = "file")]
+    baud: u32,
+    /// How long a serial port that has gone is waited for
+    #[arg(long, value_name = "SECONDS", default_value_t = 10, conflicts_with = "file")]
+    reconnect: u64,
+    /// Watch this column or sensor, by name or position [default: all that hold numbers]
     #[arg(long, value_name = "C")]
     column: Vec<String>,
     /// Learn nothing after training
@@ -64,115 +66,65 @@ pub struct Args {
     format: TableFormat,
 }
 
-/// A watch in progress.
-struct Watch<'a> {
-    monitor: Monitor,
-    feed: Feed,
-    output: Output,
-    timeline: Option<Timeline>,
-    values: Option<Vec<f64>>,
-    console: &'a Console,
-}
-
 pub fn run(args: Args, console: &Console) -> Result<()> {
     ensure!(!(args.scores && console.json), "--scores prints CSV, so it cannot go with --json");
-    let saved = args.model.as_deref().map(|path| -> Result<_> {
-        detector::from_model(&ModelFile::read(path)?).with_context(|| file::name(path))
-    });
-    let saved = saved.transpose()?;
-    let mut table = args.format.open(&args.file)?.pad_short_rows();
-    let (feed, mut monitor) = match saved {
-        Some(monitor) => (Feed::matching(&table, &args.column, &monitor)?, monitor),
-        None => {
-            let feed = Feed::new(&table, &args.column)?;
-            let monitor = Monitor::new(feed.names(&table), &args.tuning.settings(args.freeze))?;
-            (feed, monitor)
+    // Only the model may take the place of the one that it goes on from.
+    let (save, others) = (&args.save.save, [&args.plot.plot, &args.readings]);
+    file::check_outputs(
+        args.file.as_deref(),
+        others.into_iter().chain([save]).flatten().map(PathBuf::as_path),
+    )?;
+    file::check_outputs(args.model.as_deref(), others.into_iter().flatten().map(PathBuf::as_path))?;
+    let model = match args
+        .model
+        .as_ref()
+        .map(|path| Ok::<_, Error>((path, Model::open(path)?)))
+        .transpose()?
+    {
+        Some((_, Model::Detector(monitor))) => Some(monitor),
+        Some((path, other)) => {
+            bail!("{}: the model is {}, not a detector", file::name(path), other.kind())
         }
+        None => None,
     };
-    if args.freeze {
-        monitor.freeze();
-    }
-    monitor.keep_score(args.scores || console.json);
-    if let Some(rows) = args.accept_after {
-        monitor.set_accept_after(rows);
-    }
-
-    let mut watch = Watch {
-        monitor,
-        feed,
-        output: Output::start(console, args.scores)?,
-        timeline: args.plot.plot.is_some().then(Timeline::default),
-        values: args.readings.is_some().then(Vec::new),
-        console,
+    let log = args.open()?;
+    let options = Options {
+        columns: args.column,
+        table: args.format.options(),
+        settings: args.tuning.settings(),
+        model,
+        freeze: args.freeze,
+        accept_after: args.accept_after,
+        scores: args.scores || console.json,
+        save: args.save.save,
+        plot: args.plot.plot,
+        readings: args.readings,
     };
-    let keeps_something = args.save.save.is_some() || args.plot.plot.is_some();
-    watch.follow(&mut table, keeps_something)?;
-
-    let Watch { monitor, feed, output, timeline, values, .. } = watch;
-    feed.finish(&table)?;
-    table.note().into_iter().for_each(|note| console.note(note));
-    args.save.write(&learnlet::Model::Detector(monitor.clone()))?;
-    args.plot.write(|| Ok(timeline.unwrap_or_default().to_svg(&monitor)?))?;
-    if let (Some(path), Some(values)) = (&args.readings, values) {
-        file::replace(path, as_readings(&values, &monitor))?;
+    let (mut output, is_live) = (Output::new(console, args.scores), log.is_live());
+    match watch(log, &options, |event| output.print(event), console) {
+        Ok(watched) => {
+            if console.should_stop() && !is_live {
+                console.note("stopped by a signal, before the end of the file");
+            }
+            Ok(output.finish(&watched.report)?)
+        }
+        Err(error) => {
+            // The error says more than a failure to print could.
+            let _ = output.abandon(&error.to_string());
+            Err(Error::from(error).into())
+        }
     }
-    let summary = Summary::new(&monitor, &feed, output.counts());
-    Ok(output.finish(&summary, console)?)
 }
 
-/// The values as lines of a device's readings, between commas. A missing one is empty.
-fn as_readings(values: &[f64], monitor: &Monitor) -> String {
-    let cell = |(value, channel): (&f64, &Channel)| match value.is_nan() {
-        true => String::new(),
-        false => channel.label().units.reading(*value).to_string(),
-    };
-    let rows = values.chunks(monitor.channels().len());
-    rows.map(|row| row.iter().zip(monitor.channels()).map(cell).join(",") + "\n").collect()
-}
-
-impl Watch<'_> {
-    /// Judges rows until the input ends. A live pipe has no end, so where there is something to
-    /// keep, Ctrl-C stands for one.
-    fn follow(&mut self, table: &mut Table, keeps_something: bool) -> Result<()> {
-        static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-        if keeps_something {
-            ctrlc::set_handler(|| {
-                if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                    std::process::exit(2);
-                }
-                eprintln!(
-                    "Stopping with the next row. Another Ctrl-C stops at once, and saves nothing."
-                );
-            })?;
-        }
-        loop {
-            while let Some(row) = table.buffered_row()? {
-                let values = self.feed.values(&row)?;
-                let judgement = self.monitor.push(values);
-                if let Some(kept) = &mut self.values {
-                    ensure!(
-                        kept.len() < MAX_READINGS,
-                        "--readings takes at most {MAX_READINGS} values"
-                    );
-                    kept.extend(values);
-                }
-                let time = || self.feed.time(&row);
-                self.output.row(self.feed.rows(), judgement, time, &self.monitor)?;
-                if let Some(timeline) = &mut self.timeline {
-                    timeline.push(&self.monitor, time());
-                }
+impl Args {
+    fn open(&self) -> Result<Stream> {
+        match (&self.file, &self.serial) {
+            (Some(path), _) => Ok(Stream::open(path)?),
+            #[cfg(feature = "serial")]
+            (_, Some(port)) => {
+                Ok(Stream::serial(port, self.baud, std::time::Duration::from_secs(self.reconnect))?)
             }
-            self.output.flush()?;
-            if self.output.is_silent() {
-                self.console.progress(Progress {
-                    unit: "rows",
-                    done: self.feed.rows(),
-                    total: None,
-                });
-            }
-            if INTERRUPTED.load(Ordering::Relaxed) || !table.wait()? {
-                return Ok(());
-            }
+            _ => bail!("this build has no serial ports; build it with the feature `serial`"),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The detector's settings as options.
 
-use learnlet::detector::{Config, Learning, Settings, Units, Views};
+use learnlet::detector::{Config, Settings, Units, Views};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Detector (times are in rows that hold a number)")]
@@ -44,7 +44,7 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    pub fn settings(&self, freeze: bool) -> Settings {
+    pub fn settings(&self) -> Settings {
         let config = Config {
             training: self.train,
             hold_off: self.hold_off,
@@ -54,7 +54,6 @@ impl Tuning {
             short_log2: self.short.ilog2() as u8,
             long_log2: self.long.ilog2() as u8,
             memory_log2: self.memory.ilog2() as u8,
-            learning: if freeze { Learning::FROZEN } else { Learning::ON },
             ..Config::DEFAULT
         };
         let units = Units { offset: self.offset.unwrap_or(0.0), scale: self.scale.unwrap_or(1.0) };
