@@ -18,6 +18,9 @@ pub struct Columns {
     pub values: Vec<String>,
     /// A column of weights. Whole numbers count as repeated rows.
     pub weights: Option<String>,
+    /// How many columns of values are needed, as two are for a polygon. If fewer hold readings,
+    /// columns that look like counters are read too.
+    pub at_least: usize,
 }
 
 /// Columns of numbers, all of one length.
@@ -82,7 +85,7 @@ impl Readings {
         if let Some(weights) = &wanted.weights {
             let place = table.find(weights)?;
             let mut places = match names[..] {
-                [] => table.select_beside(Some(place)).unwrap_or_default(),
+                [] => table.select_beside(Some(place), wanted.at_least.max(1)).unwrap_or_default(),
                 _ => table.select(&names)?,
             };
             places.retain(|&other| other != place);
@@ -91,6 +94,11 @@ impl Readings {
             }
             names = places.iter().map(|&place| table.columns()[place].name.clone()).collect();
             names.push(weights.clone());
+        } else if names.is_empty()
+            && table.select(&names).is_ok_and(|found| found.len() < wanted.at_least)
+        {
+            let places = table.select_beside(None, wanted.at_least)?;
+            names = places.iter().map(|&place| table.columns()[place].name.clone()).collect();
         }
         let Numbers { mut names, mut columns, skipped } = table.numbers(&names)?;
         let weights = wanted.weights.as_ref().and_then(|_| names.pop().and(columns.pop()));
@@ -114,12 +122,12 @@ impl Readings {
         observer: &dyn Observer,
     ) -> Result<Sample, Error> {
         let place = wanted.weights.as_ref().and_then(|name| table.find(name).ok());
-        let values = match table.select_beside(place).unwrap_or_default().len() {
+        let values = match table.select_beside(place, 1).unwrap_or_default().len() {
             1 => Vec::new(),
             _ if self.named => self.names.clone(),
             _ => wanted.values.clone(),
         };
-        let wanted = Columns { values, weights: place.and(wanted.weights.clone()) };
+        let wanted = Columns { values, weights: place.and(wanted.weights.clone()), at_least: 1 };
         Ok(Self::read(table, &wanted, observer)?.with_resolution(self.resolution).sample()?.0)
     }
 

@@ -3,8 +3,11 @@
 mod command;
 mod control;
 mod defaults;
+#[cfg(unix)]
+mod endings;
 mod episodes;
 mod group;
+mod logs;
 mod migration;
 mod promise;
 mod saved;

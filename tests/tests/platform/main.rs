@@ -9,6 +9,7 @@ mod export;
 mod flash;
 mod hostile;
 mod library;
+mod logs;
 mod manual;
 mod readings;
 mod snippets;

@@ -116,9 +116,10 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    pub fn read(&self, console: &Console) -> Result<Readings, Error> {
-        let readings =
-            Readings::read(&mut self.format.open(&self.file)?, &self.columns(), console)?;
+    /// Reads the columns, of which `at_least` so many are needed.
+    pub fn read(&self, at_least: usize, console: &Console) -> Result<Readings, Error> {
+        let columns = Columns { at_least, ..self.columns() };
+        let readings = Readings::read(&mut self.format.open(&self.file)?, &columns, console)?;
         Ok(readings.with_resolution(self.resolution))
     }
 
@@ -137,7 +138,7 @@ impl Numbers {
     }
 
     fn columns(&self) -> Columns {
-        Columns { values: self.column.clone(), weights: self.weights.clone() }
+        Columns { values: self.column.clone(), weights: self.weights.clone(), at_least: 1 }
     }
 }
 

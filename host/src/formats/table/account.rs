@@ -89,7 +89,9 @@ pub struct ColumnLeftOut {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ColumnReason {
-    /// It tells the time, or counts the rows.
+    /// It holds dates or times of day.
+    Stamps,
+    /// Its numbers tell the time, or count the rows.
     Clock,
     /// It says which sensor each row is from.
     Sensor,
@@ -110,8 +112,10 @@ impl Account {
     pub fn notes(&self) -> Vec<String> {
         const SHOWN: usize = 24;
         let mut notes = Vec::new();
-        let unasked =
-            self.columns_left_out.iter().filter(|it| it.reason != ColumnReason::NotChosen);
+        let unasked = self
+            .columns_left_out
+            .iter()
+            .filter(|it| !matches!(it.reason, ColumnReason::NotChosen | ColumnReason::Stamps));
         for (reason, columns) in &unasked.sorted_by_key(|it| it.reason).chunk_by(|it| it.reason) {
             let mut names = columns.map(|it| format!("{:?}", excerpt(&it.column)));
             let shown = names.by_ref().take(SHOWN).join(", ");
@@ -161,6 +165,7 @@ impl fmt::Display for LinesLeftOut {
 impl fmt::Display for ColumnReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::Stamps => "taken for time stamps",
             Self::Clock => "taken for a clock or a row counter",
             Self::Sensor => "taken for the names of sensors",
             Self::Text => "left out as text",

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::error::excerpt;
-use super::{ColumnLeftOut, ColumnReason, Error, Kind, Problem, Table};
+use super::{ColumnLeftOut, ColumnReason, Error, Kind, Layout, Problem, Table};
 
 /// One column of a table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -22,16 +22,19 @@ impl Column {
     pub(super) fn may_hold_readings(&self) -> bool {
         matches!(self.kind, Kind::Number | Kind::Unknown)
     }
+}
 
-    /// What to say of this column if it gave no readings.
-    pub(super) fn left_out(&self, were_others_chosen: bool) -> ColumnLeftOut {
-        let reason = match self.kind {
+impl Layout {
+    /// What to say of a column that gave no readings.
+    pub(super) fn left_out(&self, index: usize, were_others_chosen: bool) -> ColumnLeftOut {
+        let reason = match self.columns[index].kind {
             _ if were_others_chosen => ColumnReason::NotChosen,
-            Kind::Time => ColumnReason::Clock,
+            Kind::Time if self.counters.iter().any(|it| it.column == index) => ColumnReason::Clock,
+            Kind::Time => ColumnReason::Stamps,
             Kind::Text => ColumnReason::Text,
             Kind::Number | Kind::Unknown => ColumnReason::Empty,
         };
-        ColumnLeftOut { column: self.name.clone(), reason }
+        ColumnLeftOut { column: self.columns[index].name.clone(), reason }
     }
 }
 
@@ -82,18 +85,24 @@ impl Table<'_> {
         if !wanted.is_empty() {
             return wanted.iter().map(|name| self.find(name.as_ref())).collect();
         }
-        self.select_beside(None)
+        self.select_beside(None, 1)
     }
 
-    /// Every column that holds readings or may yet, but for one such as their weights. If that
-    /// leaves none, the last column that counts up evenly holds them, as the ages in a census do.
-    pub fn select_beside(&self, other: Option<usize>) -> Result<Vec<usize>, Error> {
+    /// Every column that holds readings or may yet, but for an `other` such as their weights. If
+    /// that leaves fewer than are `needed`, columns that count up make up the number, as the ages
+    /// in a census do.
+    pub(crate) fn select_beside(
+        &self,
+        other: Option<usize>,
+        needed: usize,
+    ) -> Result<Vec<usize>, Error> {
         let readings = self.columns().iter().positions(Column::may_hold_readings);
         let mut found = readings.filter(|&index| Some(index) != other).collect_vec();
-        if found.is_empty() {
-            let counters = self.layout().counters.iter().map(|counter| counter.column);
-            found.extend(counters.rev().find(|&index| Some(index) != other));
-        }
+        let counters = self.layout().counters.iter().rev().map(|counter| counter.column);
+        found.extend(
+            counters.filter(|&index| Some(index) != other).take(needed.saturating_sub(found.len())),
+        );
+        found.sort_unstable();
         if found.is_empty() {
             return Err(self.error(Problem::NoNumericColumn(names(self.columns()))));
         }

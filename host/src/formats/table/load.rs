@@ -89,8 +89,10 @@ impl Table<'_> {
         let mut is_loaded = vec![false; self.columns().len()];
         loads.iter().for_each(|load| is_loaded[load.column] = true);
         let loaded = loads.into_iter().map(|load| (name(load.column), load.values)).unzip();
-        let others = self.columns().iter().zip(is_loaded).filter(|(_, is_loaded)| !is_loaded);
-        self.leave_out(others.map(|(column, _)| column.left_out(!are_inferred)).collect());
+        let others = is_loaded.iter().positions(|is_loaded| !is_loaded);
+        self.leave_out(
+            others.map(|column| self.layout().left_out(column, !are_inferred)).collect(),
+        );
         Ok(loaded)
     }
 

@@ -34,7 +34,7 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let Args { epsilon, delta, steps, intervals, .. } = args;
     let options = Options { epsilon, delta, steps, intervals, seed: args.seed.seed };
-    let mut report = learn::density(args.numbers.read(console)?, &options, console)?;
+    let mut report = learn::density(args.numbers.read(1, console)?, &options, console)?;
     args.plot.write(|| report.plot())?;
     report.caveat.iter_mut().for_each(|caveat| *caveat += "; --json lists them");
     Ok(console.print(&report)?)

@@ -58,7 +58,9 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
     let goal = args.mass.map(Goal::Mass).or(args.level.map(Goal::Level)).expect("one is required");
     // Before the input, which may take long to read.
     goal.validate()?;
-    let readings = args.numbers.read(console)?;
+    let readings = args
+        .numbers
+        .read(if args.shape == Some(levels::Shape::Polygon) { 2 } else { 1 }, console)?;
     let against = args.against.map(|path| args.numbers.read_reference(&readings, &path, console));
     let units = Units { offset: args.offset.unwrap_or(0.0), scale: args.scale.unwrap_or(1.0) };
     let options = levels::Options {

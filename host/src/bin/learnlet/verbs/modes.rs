@@ -30,7 +30,7 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<()> {
     let Args { max, resamples, significance, .. } = args;
     let options = Options { max, resamples, significance, seed: args.seed.seed };
-    let report = learn::modes(args.numbers.read(console)?, &options, console)?;
+    let report = learn::modes(args.numbers.read(1, console)?, &options, console)?;
     args.plot.write(|| report.plot())?;
     Ok(console.print(&report)?)
 }

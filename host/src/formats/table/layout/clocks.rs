@@ -140,6 +140,10 @@ pub fn counters(rows: &[Cut], columns: &[Column], names: &[String], mark: Mark) 
     let has_stamps = columns.iter().any(|column| column.kind == Kind::Time);
     let proof = |column: usize| {
         let (motion, name) = (Motion::of_numbers(rows, column, mark), names.get(column));
+        // Hexadecimal and binary numbers are status words.
+        if rows.iter().any(|row| row.get(column).0.contains(['x', 'X', 'b', 'B'])) {
+            return None;
+        }
         let is_time = name.is_some_and(|name| words::names_time(name));
         let may_count = name.is_some_and(|name| words::may_name_counter(name));
         let (is_epoch, is_whole) =

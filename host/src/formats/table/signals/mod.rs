@@ -89,11 +89,15 @@ impl Signals {
             && (!table.has_header() && !has_sensors
                 || names.iter().all(|name| name.starts_with("column ")));
         let columns = match table.select(sought) {
-            _ if are_positions => Some(table.select_beside(None)?),
+            _ if are_positions => Some(table.select_beside(None, 1)?),
             Ok(_) if layout.sensors.is_first_unnamed => None,
             Ok(columns) => Some(columns),
             Err(error) if are_unnamed => Some(
-                table.select_beside(None).ok().filter(|it| it.len() == names.len()).ok_or(error)?,
+                table
+                    .select_beside(None, 1)
+                    .ok()
+                    .filter(|it| it.len() == names.len())
+                    .ok_or(error)?,
             ),
             Err(_) if has_sensors || layout.may_grow() => None,
             Err(error) => return Err(error),
@@ -254,7 +258,7 @@ impl Signals {
                         ColumnLeftOut { column: column.name.clone(), reason: ColumnReason::Sensor }
                     }
                     Some(reason) => ColumnLeftOut { column: column.name.clone(), reason },
-                    None => column.left_out(false),
+                    None => layout.left_out(index, false),
                 }
             },
         );
