@@ -151,8 +151,9 @@ fn a_slow_start_gives_what_a_file_gives() {
     live.send(&rows);
     drop(live.child.stdin.take());
     live.child.stdout.take().unwrap().read_to_end(&mut Vec::new()).unwrap();
-    let mut file =
-        Watch::start(&["log"], |at| fs::write(at.join("log"), format!("0.25\n{rows}")).unwrap());
+    let mut file = Watch::start(&["log", "--scores"], |at| {
+        fs::write(at.join("log"), format!("0.25\n{rows}")).unwrap()
+    });
     assert_eq!((live.status(), file.status(), live.saved()), (Some(0), Some(0), Some(1200)));
     assert_eq!(fs::read(live.path("model")).unwrap(), fs::read(file.path("model")).unwrap());
 }

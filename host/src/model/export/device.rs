@@ -133,6 +133,15 @@ impl Export {
 
         if channels.iter().any(|channel| channel.snapshot().partners().next().is_some()) {
             self.notes.push(format!("Its channels are related: push each row to them as a group, of at most {GROUP_CHANNELS}."));
+            if monitor.sets().len() > 1 {
+                let sets = itertools::join(
+                    monitor.sets().map(|set| format!("{} to {}", set.start, set.end - 1)),
+                    ", ",
+                );
+                self.notes.push(format!(
+                    "Only these are sampled together, so each range is a group of its own: {sets}."
+                ));
+            }
         }
         self.add_channels(
             channels.iter().map(|c| (c.label().name.as_str(), c.label().units)).collect(),

@@ -178,7 +178,8 @@ impl<'h> Finder<'h> {
         }
         // Rows of several kinds may have several widths.
         let is_narrow_row = |&index: &usize| {
-            cuts[index].width() > 1
+            8 * cuts.iter().filter(|cut| cut.width() == cuts[index].width()).count()
+                >= cuts.len().max(9)
                 && self.values(&cuts[index]) > 0
                 && self.strays(&cuts[index]).next().is_none()
         };
@@ -233,6 +234,7 @@ impl<'h> Finder<'h> {
                 !is_row,
                 filled(cut),
                 cut.cells.iter().filter(is_known).count() >= 2,
+                !cut.cells[0].is_empty(),
                 place,
             )
         };

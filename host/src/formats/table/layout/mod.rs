@@ -262,10 +262,21 @@ fn widths<'c>(
     top: &Top,
 ) -> (usize, usize) {
     let (counts, all) = (rows.clone().map(Cut::width).counts(), rows.clone().count());
+    // Rows that start with a word may be of several kinds. Others must not differ by a reading,
+    // unless the header names it: they would be torn or run together.
+    let is_sound = |&width: &usize| {
+        let longer = rows.clone().filter(|row| row.width() == width.max(usual));
+        let is_odd = |row: &&Cut| {
+            row.kinds[0] != Kind::Text && row.kinds[width.min(usual)..].contains(&Kind::Number)
+        };
+        (usual..=top.names.len()).contains(&width)
+            || 2 * longer.clone().filter(is_odd).count() <= longer.count()
+    };
     let common = counts
         .iter()
         .filter(|&(_, &count)| count >= 2 && 8 * count >= all)
-        .map(|(&width, _)| width);
+        .map(|(&width, _)| width)
+        .filter(is_sound);
     let (least, most) = common.chain([usual]).minmax().into_option().unwrap_or((usual, usual));
     // A separator at the end of each line makes no column.
     let named = top.names.iter().rposition(|name| !name.is_empty()).map(|last| last + 1);

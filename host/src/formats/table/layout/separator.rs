@@ -194,7 +194,7 @@ fn quality(cut: &Cut, separator: Separator) -> f64 {
     }
     match separator {
         // `Gain: 2` is a setting, or else a named value.
-        Separator::Space if cut.cells.iter().any(|cell| cell.ends_with([':', '='])) => 0.01,
+        Separator::Space if cut.cells.iter().any(|cell| cell.ends_with([':', '='])) => 0.025,
         _ if has_numbers => good / judged,
         Separator::None => 0.02,
         Separator::Space => 0.03,

@@ -111,7 +111,7 @@ impl Grid {
         for (column, edge) in grid.right_edges.iter_mut().enumerate() {
             let ends = placed.iter().filter_map(|cells| Some(cells[column]?.span.end));
             let end = grid.columns[column].end;
-            *edge = (10 * ends.clone().filter(|&it| it == end).count() > 9 * ends.count())
+            *edge = (50 * ends.clone().filter(|&it| it == end).count() > 49 * ends.count())
                 .then_some(end);
         }
         (grid.columns.len() > 1 && 10 * placed.len() >= 9 * rows.len()).then_some(grid)
