@@ -100,10 +100,12 @@ fn two_quick_signals_on_a_quiet_pipe() {
 fn a_signal_while_nobody_reads_the_output() {
     let mut watch =
         Watch::start(&["log", "--scores"], |at| fs::write(at.join("log"), noise(100_000)).unwrap());
-    watch.next_line();
+    (0..=2000).for_each(|_| _ = watch.next_line());
+    // Time for the pipe to fill.
+    thread::sleep(Duration::from_millis(500));
     watch.signal(Kill::TERM);
     assert_eq!(watch.status(), Some(0));
-    assert!(watch.saved() > Some(1000));
+    assert!(watch.saved() >= Some(2000));
 }
 
 #[test]

@@ -388,10 +388,8 @@ fn each_part_of_a_layout_can_be_overridden() {
         names(&log("sensor,value\n", "a,$T\nb,$H"), Options { sensor: Role::None, ..all() }),
         ["value"]
     );
-    assert_eq!(
-        names(&log("", "temp: $T"), Options { form: Some(Form::Separated), ..all() }),
-        ["column 2"]
-    );
+    let separated = Options { form: Some(Form::Separated), ..all() };
+    assert_eq!(read_with(&log("", "temp: $T"), &separated).account.layout, "cells between spaces");
 }
 
 #[test]

@@ -205,7 +205,8 @@ impl<'a> Text<'a> {
         let mark = self.mark(&['.', ',', ':'])?;
         let digits = self.run(u8::is_ascii_digit);
         // After a comma, the digits may as well be the next cell.
-        let ends = self.0.is_empty() || digits.len() % 3 == 0 && self.0.starts_with([' ', ']']);
+        let ends =
+            self.0.is_empty() || digits.len().is_multiple_of(3) && self.0.starts_with([' ', ']']);
         let size = digits.parse::<f64>().ok().filter(|_| mark != ',' || ends)?;
         Some(size / 10f64.powi(digits.len() as i32))
     }
