@@ -15,6 +15,9 @@ import tempfile
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import emlearn
@@ -22,6 +25,7 @@ import numpy as np
 from series_scores import FIGURES, Judged, Series
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
+from threadpoolctl import threadpool_limits
 
 COMPONENTS = 3
 WINDOWS = (1, 4, 8, 16)
@@ -83,21 +87,29 @@ def by_emlearn(series: Series, scratch: Path) -> Iterator[Result]:
         yield f"emlearn, window of {window}, with {constants:,} B of constants", 4 * window, Judged(surprise, alarm, raised)
 
 
-def main(learnlet: str, judge: str, folder: str) -> None:
+def measure(learnlet: str, judge: str, path: Path) -> list[tuple[str, int, str, float]]:
+    """Each detector's name and RAM, with the title and value of each figure on one series."""
     np.seterr(all="ignore")  # Importing emlearn makes an underflow an error.
     warnings.simplefilter("ignore", ConvergenceWarning)
-    values: dict[tuple[str, int], dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    series = Series.read(path)
+    with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
+        results = [*by_learnlet(series, Path(scratch), learnlet, judge), *by_emlearn(series, Path(scratch))]
+    figures = [figure for figure in FIGURES if figure.suite == path.parent.name]
+    return [(name, ram, it.title, it.measure(series, judged)) for name, ram, judged in results for it in figures]
+
+
+def main(learnlet: str, judge: str, folder: str) -> None:
+    paths: list[Path] = []
     for suite in dict.fromkeys(figure.suite for figure in FIGURES):
-        paths = sorted(Path(folder, suite).glob("*.npz"))
-        if not paths:
+        found = sorted(Path(folder, suite).glob("*.npz"))
+        if not found:
             sys.exit(f"there is no series in {Path(folder, suite)}")
-        print(f"{suite}: {len(paths)} series", file=sys.stderr)
-        for series in map(Series.read, paths):
-            with tempfile.TemporaryDirectory() as scratch:
-                results = [*by_learnlet(series, Path(scratch), learnlet, judge), *by_emlearn(series, Path(scratch))]
-            for name, ram, judged in results:
-                for figure in (figure for figure in FIGURES if figure.suite == suite):
-                    values[name, ram][figure.title].append(figure.measure(series, judged))
+        print(f"{suite}: {len(found)} series", file=sys.stderr)
+        paths += found
+    values: dict[tuple[str, int], dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    with ProcessPoolExecutor() as pool:
+        for name, ram, title, value in chain.from_iterable(pool.map(partial(measure, learnlet, judge), paths)):
+            values[name, ram][title].append(value)
 
     print("| Detector | RAM |", " | ".join(figure.title for figure in FIGURES), "|")
     print("|---|--:|" + "--:|" * len(FIGURES))
