@@ -7,7 +7,7 @@ use statrs::function::factorial::ln_binomial;
 ///
 /// It bisects the binomial tail, as the inverse beta function of `statrs` is inexact for millions of
 /// trials.
-pub fn rate_at_most(hits: u64, trials: u64, risk: f64) -> f64 {
+pub(crate) fn rate_at_most(hits: u64, trials: u64, risk: f64) -> f64 {
     if hits >= trials {
         return 1.0;
     }

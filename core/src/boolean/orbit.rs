@@ -6,7 +6,7 @@
 use super::StatusWord;
 
 /// The number of words that hold a bit for each pattern of `width` literals.
-pub const fn table_length(bits: u32, width: usize) -> usize {
+pub(super) const fn table_length(bits: u32, width: usize) -> usize {
     let orbits = match width {
         1 => 1,
         2 => bits / 2,
@@ -17,17 +17,17 @@ pub const fn table_length(bits: u32, width: usize) -> usize {
 
 /// The bits `lane + offset`, modulo the word's length, for every lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Orbit {
+pub(super) struct Orbit {
     /// The first is 0. Those past the width mean nothing.
     pub offsets: [u32; 3],
 }
 
 impl Orbit {
-    pub const FIRST: Self = Self { offsets: [0, 1, 2] };
+    pub(super) const FIRST: Self = Self { offsets: [0, 1, 2] };
 
     /// The orbit after this one. The table's length says which is the last.
     #[inline]
-    pub fn next(self, bits: u32, width: usize) -> Self {
+    pub(super) fn next(self, bits: u32, width: usize) -> Self {
         // Offsets stay below `bits`, so nothing wraps.
         let [_, second, third] = self.offsets;
         // Three bits leave three gaps around the word. Of their rotations, take the one whose first
@@ -43,7 +43,7 @@ impl Orbit {
 
     /// Whether the set at `lane`, cut down to the offsets in the mask `kept`, is to be listed here.
     /// Smaller sets lie in many orbits, and this is true in exactly one place.
-    pub fn owns(self, lane: u32, kept: u8, bits: u32, width: usize) -> bool {
+    pub(super) fn owns(self, lane: u32, kept: u8, bits: u32, width: usize) -> bool {
         let [_, second, third] = self.offsets;
         let owns_pair = |gap: u32| gap < bits / 2 || gap == bits / 2 && lane < gap;
         match kept {
@@ -61,11 +61,11 @@ impl Orbit {
 /// The methods spell out all eight patterns, since a build for size unrolls no loop. Those that a
 /// narrower table lacks fold away.
 #[derive(Clone, Copy)]
-pub struct Lanes<W>([W; 3]);
+pub(super) struct Lanes<W>([W; 3]);
 
 impl<W: StatusWord> Lanes<W> {
     #[inline(always)]
-    pub fn of(word: W, orbit: Orbit, width: usize) -> Self {
+    pub(super) fn of(word: W, orbit: Orbit, width: usize) -> Self {
         let [_, second, third] = orbit.offsets;
         let second = if width > 1 { word.rotated(second) } else { W::ZERO };
         let third = if width > 2 { word.rotated(third) } else { W::ZERO };
@@ -74,7 +74,7 @@ impl<W: StatusWord> Lanes<W> {
 
     /// The lanes whose pattern is not among those that the orbit has `seen`.
     #[inline(always)]
-    pub fn unseen(self, seen: &[W]) -> W {
+    pub(super) fn unseen(self, seen: &[W]) -> W {
         let Self([first, second, third]) = self;
         let pair = |low: usize| match seen.get(low..) {
             Some(&[zero, one, ..]) => select(first, zero, one),
@@ -85,7 +85,7 @@ impl<W: StatusWord> Lanes<W> {
 
     /// Adds the pattern of each lane to those that the orbit has `seen`.
     #[inline(always)]
-    pub fn mark(self, seen: &mut [W]) {
+    pub(super) fn mark(self, seen: &mut [W]) {
         let Self([first, second, third]) = self;
         let mut pair = |low: usize, lanes: W| {
             if let Some([zero, one, ..]) = seen.get_mut(low..) {

@@ -17,7 +17,7 @@
 use core::cmp::Reverse;
 use core::ops::Range;
 
-use super::scan::{self, Choice, Excess, Lane, Trace};
+use super::scan::{self, Choice, Excess, Lane};
 
 /// A piece of the line that a level set takes whole or not at all: a bin, or a distinct value.
 ///
@@ -130,15 +130,7 @@ pub fn runs<'a, Cells: IntoIterator<Item = Cell>>(
         }
         used += 1;
     });
-    let (mut trace, mut end) = (Trace::new(lanes.len()), 0);
-    let by_cell = choices.get(..used)?.chunks_exact(lanes.len().max(1));
-    Some(by_cell.enumerate().rev().filter_map(move |(cell, choices)| {
-        let covered = trace.back(|lane| choices.get(lane).copied().unwrap_or_default())?;
-        if covered.last {
-            end = cell + 1;
-        }
-        covered.first.then_some(cell..end)
-    }))
+    Some(scan::runs(choices.get(..used)?, lanes.len()))
 }
 
 /// The highest level whose set holds at least the `wanted` mass, or all there is, and that set.
@@ -148,51 +140,42 @@ pub fn for_mass(
     wanted: u64,
     lanes: &mut [Lane<Standing>],
 ) -> (Level, Size) {
-    let all = at(cells.clone(), Level { mass: 0, width: 1 }, lanes);
-    let mut bracket = Bracket { enough: all, too_light: Size::default(), wanted };
-    loop {
-        let level = bracket.level();
-        if !bracket.narrow(at(cells.clone(), level, lanes)) {
-            return (level, bracket.enough);
-        }
-    }
+    let mut level = Level { mass: 0, width: 1 };
+    let all = at(cells.clone(), level, lanes);
+    let ((), size) = search(wanted, ((), all), |enough, too_light| {
+        let mass = enough.mass.saturating_sub(too_light.mass);
+        level = Level { mass, width: enough.width.saturating_sub(too_light.width) };
+        Some(((), at(cells.clone(), level, lanes)))
+    });
+    (level, size)
 }
 
-/// The search of [`for_mass`], for a caller that makes its own passes.
+/// The lightest level set that holds the `wanted` mass, for sets of any class, starting from `all`,
+/// which is the best set at level 0.
 ///
 /// The best excess mass is convex and piecewise linear in the level, with a piece for each level
 /// set. Where the lines of two sets cross, either a third set stands higher or the two are
-/// neighbours, so the search ends on an exact breakpoint.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bracket<Width = u64> {
-    /// A level set that holds the wanted mass.
-    pub enough: Size<Width>,
-    /// A level set that does not, or the empty set.
-    pub too_light: Size<Width>,
-    /// The wanted mass.
-    pub wanted: u64,
-}
-
-impl Bracket {
-    /// The level to try next. Once the search has ended, the answer.
-    pub fn level(&self) -> Level {
-        Level {
-            mass: self.enough.mass.saturating_sub(self.too_light.mass),
-            width: self.enough.width.saturating_sub(self.too_light.width),
+/// neighbours, so the search ends on an exact breakpoint. `best_between` is given a set that is
+/// heavy enough and one that is too light, and gives the best set at their crossing, if they have one.
+pub fn search<Set, Width: Copy + Default + PartialOrd>(
+    wanted: u64,
+    all: (Set, Size<Width>),
+    mut best_between: impl FnMut(Size<Width>, Size<Width>) -> Option<(Set, Size<Width>)>,
+) -> (Set, Size<Width>) {
+    let ((mut set, mut enough), mut too_light) = (all, Size::default());
+    while let Some((best, size)) = best_between(enough, too_light) {
+        let is_between = too_light.mass < size.mass && size.mass < enough.mass;
+        // At level 0 width is free, so the best set there need not have been the narrowest.
+        let is_narrower = size.mass == enough.mass && size.width < enough.width;
+        if is_between && size.mass < wanted {
+            too_light = size;
+        } else if is_between || is_narrower {
+            (set, enough) = (best, size);
+        } else {
+            break;
         }
     }
-}
-
-impl<Width: Copy> Bracket<Width> {
-    /// Takes in the best set at the level where the two sets' lines cross. Returns whether the
-    /// search goes on.
-    pub fn narrow(&mut self, best: Size<Width>) -> bool {
-        let between = self.too_light.mass < best.mass && best.mass < self.enough.mass;
-        if between {
-            *if best.mass < self.wanted { &mut self.too_light } else { &mut self.enough } = best;
-        }
-        between
-    }
+    (set, enough)
 }
 
 #[cfg(test)]

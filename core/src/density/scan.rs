@@ -5,6 +5,8 @@
 //! [`advance`] goes forwards and notes a [`Choice`] for each lane; a [`Trace`] reads the choices
 //! backwards and finds the runs. [`level`](super::level) drives both over exact rational levels.
 
+use core::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
 /// What the scan maximises: a mass less the price of a width, and whatever rides along.
@@ -127,4 +129,17 @@ impl Trace {
         self.runs_left -= usize::from(first);
         Some(Covered { first, last })
     }
+}
+
+/// The runs of the best set, from right to left, as ranges of cells. `choices` holds all that
+/// [`advance`] noted for that many `lanes`.
+pub fn runs(choices: &[Choice], lanes: usize) -> impl Iterator<Item = Range<usize>> {
+    let (mut trace, mut end) = (Trace::new(lanes), 0);
+    choices.chunks_exact(lanes.max(1)).enumerate().rev().filter_map(move |(cell, choices)| {
+        let covered = trace.back(|lane| choices.get(lane).copied().unwrap_or_default())?;
+        if covered.last {
+            end = cell + 1;
+        }
+        covered.first.then_some(cell..end)
+    })
 }

@@ -24,16 +24,16 @@ static REMAINDERS: [u32; 16] = {
 pub(crate) struct Checksum(u32);
 
 impl Checksum {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(u32::MAX)
     }
 
     #[inline(never)]
-    pub fn add(&mut self, word: u32) {
+    pub(crate) fn add(&mut self, word: u32) {
         self.0 = (0..8).fold(self.0 ^ word, |rest, _| (rest >> 4) ^ REMAINDERS[rest as usize % 16]);
     }
 
-    pub fn finish(self) -> u32 {
+    pub(crate) fn finish(self) -> u32 {
         !self.0
     }
 

@@ -123,7 +123,7 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    pub fn read(words: &[u32]) -> Result<Self, Error> {
+    pub(crate) fn read(words: &[u32]) -> Result<Self, Error> {
         let &[MAGIC, tag, body_words, label_bytes, ..] = words else {
             let begun = words.first() == Some(&MAGIC);
             return Err(if begun { Error::Truncated } else { Error::NotAModel });
@@ -140,7 +140,7 @@ impl Header {
         })
     }
 
-    pub fn kind(&self) -> Result<Kind, Error> {
+    pub(crate) fn kind(&self) -> Result<Kind, Error> {
         Kind::from_number(self.kind).ok_or(Error::UnknownKind(self.kind))
     }
 }

@@ -7,7 +7,10 @@ pub mod conformance;
 mod counter;
 mod driver;
 mod error;
+mod lists;
+mod minimize;
 mod oracles;
+mod product;
 pub mod system;
 pub mod table;
 

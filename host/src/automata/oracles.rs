@@ -4,7 +4,7 @@ use rand::distr::Distribution;
 use rand::{Rng, RngExt};
 
 use super::{Acceptor, Equivalence, LearnerError, MAX_STATES, Membership, Simulator, Symbol, Word};
-use crate::oracle::Accuracy;
+use crate::oracle::{Accuracy, Trials};
 
 /// The oracle that sees the target, and gives a shortest counterexample.
 #[derive(Clone, Copy, Debug)]
@@ -82,27 +82,20 @@ impl Distribution<Word> for Words {
 #[derive(Clone, Debug)]
 pub struct Sampling<R> {
     words: Words,
-    tests: Tests,
+    trials: Trials,
     generator: R,
-    rounds: u64,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Tests {
-    Fixed(u64),
-    For(Accuracy),
 }
 
 impl<R: Rng> Sampling<R> {
     /// Tries each hypothesis on the same number of words.
     pub fn random(words: Words, tests: u64, generator: R) -> Self {
-        Self { words, tests: Tests::Fixed(tests), generator, rounds: 0 }
+        Self { words, trials: Trials::fixed(tests), generator }
     }
 
     /// Simulates EQUIV as chapter 2 does, on more words each round: but with probability δ, the
     /// hypothesis that passes errs on less than ε of the words.
     pub fn pac(words: Words, accuracy: Accuracy, generator: R) -> Self {
-        Self { words, tests: Tests::For(accuracy), generator, rounds: 0 }
+        Self { words, trials: Trials::pac(accuracy), generator }
     }
 
     /// Draws the next round's words until one `differs`.
@@ -110,19 +103,11 @@ impl<R: Rng> Sampling<R> {
         &mut self,
         mut differs: impl FnMut(&[Symbol]) -> Result<bool, E>,
     ) -> Result<Option<Word>, E> {
-        self.rounds += 1;
-        let tests = match self.tests {
-            Tests::Fixed(tests) => tests,
-            Tests::For(accuracy) => accuracy.for_step(self.rounds).draws_to_meet(),
-        };
         let mut word = Word::new();
-        for _ in 0..tests {
+        self.trials.find(|| {
             self.words.draw_into(&mut word, &mut self.generator);
-            if differs(&word)? {
-                return Ok(Some(word));
-            }
-        }
-        Ok(None)
+            Ok(differs(&word)?.then(|| word.clone()))
+        })
     }
 }
 

@@ -11,7 +11,7 @@ use rand::Rng;
 use rand::distr::Distribution;
 use rustc_hash::FxBuildHasher;
 
-use super::{Condition, Domain, Error, Form, Rules};
+use super::{Condition, Domain, Error, Examples, Form, Rules};
 use crate::bits::BitSet;
 
 /// Limits on the diagram: its edges, and the steps to build it.
@@ -172,5 +172,20 @@ impl Distribution<BitSet> for Uniform<'_> {
         let mut numbers = numbers.sample_iter(generator);
         let row = numbers.find_map(|number| self.0.at(BigUint::from_slice(number.words())));
         row.expect("the draws never end")
+    }
+}
+
+impl Examples {
+    /// `count` rows, uniform over those that `rules` accept.
+    pub fn drawn_from(
+        rules: &Rules,
+        count: usize,
+        generator: &mut impl Rng,
+    ) -> Result<Self, Error> {
+        let assignments = Assignments::of(rules)?;
+        Ok(Self::from_rows(
+            rules.domain(),
+            assignments.uniform()?.sample_iter(generator).take(count),
+        ))
     }
 }

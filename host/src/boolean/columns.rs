@@ -8,14 +8,14 @@ use super::{Domain, Examples, Literal, Variable};
 use crate::bits::BitSet;
 
 /// For each literal, the rows of which it is true.
-pub struct Columns {
+pub(super) struct Columns {
     /// By [`Literal::index`]. No pattern has a category's bit at 0, so those are empty.
     rows_with: Vec<BitSet>,
     all: BitSet,
 }
 
 impl Columns {
-    pub fn new(examples: &Examples) -> Self {
+    pub(super) fn new(examples: &Examples) -> Self {
         let (domain, all) = (examples.domain(), BitSet::full(examples.len()));
         let mut ones = vec![BitSet::with_room(examples.len()); domain.row_bits()];
         for (block, rows) in examples.rows().chunks(WORD_BITS).into_iter().enumerate() {
@@ -39,23 +39,23 @@ impl Columns {
     }
 
     /// Every row.
-    pub fn all(&self) -> &BitSet {
+    pub(super) fn all(&self) -> &BitSet {
         &self.all
     }
 
     /// The rows of which `literal` is true.
-    pub fn with(&self, literal: Literal) -> &BitSet {
+    pub(super) fn with(&self, literal: Literal) -> &BitSet {
         &self.rows_with[literal.index()]
     }
 
     /// Makes `rows` the rows that show `pattern`.
-    pub fn find(&self, pattern: &[Literal], rows: &mut BitSet) {
+    pub(super) fn find(&self, pattern: &[Literal], rows: &mut BitSet) {
         rows.clone_from(pattern.first().map_or(&self.all, |&first| self.with(first)));
         pattern.iter().skip(1).for_each(|&literal| *rows &= self.with(literal));
     }
 
     /// The rows that give some category no value, or several.
-    pub fn invalid(&self, domain: &Domain) -> BitSet {
+    pub(super) fn invalid(&self, domain: &Domain) -> BitSet {
         let mut invalid = BitSet::new();
         for (_, bits) in domain.variables().iter().filter(|(kind, _)| *kind != Variable::Bit) {
             let mut without = self.all.clone();

@@ -7,14 +7,14 @@ use crate::bits::BitSet;
 
 /// Some sets, by their indices, and the number of rows in their union.
 #[derive(Clone, Debug, Default)]
-pub struct Cover {
+pub(super) struct Cover {
     pub sets: Vec<usize>,
     pub rows: usize,
 }
 
 /// The best cover of `all` by up to `count` of `sets`; of complete ones, one with the fewest sets.
 /// When `effort` runs out, it is the best so far, and no worse than the greedy choice.
-pub fn best(sets: &[BitSet], all: &BitSet, count: usize, effort: &mut Effort) -> Cover {
+pub(super) fn best(sets: &[BitSet], all: &BitSet, count: usize, effort: &mut Effort) -> Cover {
     let total = all.count();
     let mut search = Search { sets, total, to_beat: 0, chosen: Vec::new(), best: None, effort };
     let every: Vec<(usize, usize)> = (0..sets.len()).map(|set| (0, set)).collect();

@@ -8,9 +8,6 @@ use learnlet_core::boolean::MAX_BITS;
 
 use super::{Error, Literal};
 
-/// The largest number of variables.
-pub const MAX_VARIABLES: usize = 4096;
-
 /// What one variable can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variable {

@@ -1,12 +1,11 @@
 //! Rows to learn from, or to judge.
 
 use learnlet_core::bits;
-use rand::Rng;
-use rand::distr::Distribution;
+
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashMap;
 
-use super::{Assignments, Domain, Error, Rules};
+use super::Domain;
 
 /// Packed rows over one [`Domain`], in the form that a device checks.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,19 +25,6 @@ impl Examples {
         let mut examples = Self::new(domain);
         rows.into_iter().for_each(|row| examples.push(row.as_ref()));
         examples
-    }
-
-    /// `count` rows, uniform over those that `rules` accept.
-    pub fn drawn_from(
-        rules: &Rules,
-        count: usize,
-        generator: &mut impl Rng,
-    ) -> Result<Self, Error> {
-        let assignments = Assignments::of(rules)?;
-        Ok(Self::from_rows(
-            rules.domain(),
-            assignments.uniform()?.sample_iter(generator).take(count),
-        ))
     }
 
     /// Adds a row. It is cut, or padded with zeros, to the domain's bits.

@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
 use super::Literal;
-use super::unseen::Unseen;
+use super::evidence::Evidence;
 use crate::bits::BitSet;
 
 /// The numbers of starts that are drawn for each width: for a first look, and in a close case.
@@ -17,8 +17,8 @@ const WORDS: usize = 256;
 const ERRORS: f64 = 5.0;
 
 /// The first of `widths` that brings the clauses over `limit` beyond doubt, and their number then.
-pub fn excess(
-    search: &Unseen,
+pub(super) fn excess(
+    evidence: &Evidence,
     widths: RangeInclusive<usize>,
     limit: usize,
 ) -> Option<(usize, f64)> {
@@ -26,7 +26,7 @@ pub fn excess(
     for starts in STARTS {
         let mut forecast = Forecast::default();
         for width in widths.clone() {
-            forecast.add(search, width, starts, generator);
+            forecast.add(evidence, width, starts, generator);
             if forecast.clauses - ERRORS * forecast.variance.sqrt() > limit as f64 {
                 return Some((width, forecast.clauses));
             }
@@ -50,8 +50,8 @@ impl Forecast {
     ///
     /// Such a clause extends `width` starts that some row shows. A start is drawn as a few values of
     /// a random row, so its weight is inverse to its number of rows.
-    fn add(&mut self, search: &Unseen, width: usize, starts: usize, generator: &mut impl Rng) {
-        let Unseen { examples, columns, missing, .. } = search;
+    fn add(&mut self, evidence: &Evidence, width: usize, starts: usize, generator: &mut impl Rng) {
+        let Evidence { examples, columns, missing, .. } = evidence;
         let values = |variable| examples.domain().literals(variable, *missing);
         let varies = |&variable: &usize| {
             values(variable).filter(|&value| !columns.with(value).is_empty()).count() > 1
@@ -72,7 +72,7 @@ impl Forecast {
             let start = chosen.iter().map(|&variable| values(variable).find(|v| v.holds(row)));
             let Some(start) = start.collect::<Option<Vec<_>>>() else { continue };
             let others = variables.iter().filter(|variable| !chosen.contains(variable));
-            let clauses = scale * endings_a_row(search, &start, others.flat_map(|&v| values(v)));
+            let clauses = scale * endings_a_row(evidence, &start, others.flat_map(|&v| values(v)));
             (sum, squares) = (sum + clauses, squares + clauses * clauses);
         }
         let (draws, mean) = (draws as f64, sum / draws as f64);
@@ -83,18 +83,18 @@ impl Forecast {
 
 /// The number of `endings` that make `start` a smallest unseen pattern, over its number of rows.
 fn endings_a_row(
-    search: &Unseen,
+    evidence: &Evidence,
     start: &[Literal],
     endings: impl Iterator<Item = Literal>,
 ) -> f64 {
     let rows_of = |pattern: &[Literal]| {
         let mut rows = BitSet::new();
-        search.columns.find(pattern, &mut rows);
+        evidence.columns.find(pattern, &mut rows);
         rows
     };
     let rows = rows_of(start);
     let mut unseen: Vec<&BitSet> = endings
-        .map(|ending| search.columns.with(ending))
+        .map(|ending| evidence.columns.with(ending))
         .filter(|with| !with.intersects(&rows))
         .collect();
     for dropped in 0..start.len() {
@@ -110,6 +110,7 @@ fn endings_a_row(
 mod tests {
     use super::*;
     use crate::boolean::domain::Missing;
+    use crate::boolean::unseen::Unseen;
     use crate::boolean::{Domain, Examples};
 
     #[test]
@@ -119,8 +120,8 @@ mod tests {
         let examples = Examples::from_rows(&Domain::bits(20).unwrap(), rows);
         let search = Unseen::up_to(&examples, 5, Missing::Value, &|_| ()).unwrap();
         let count = search.found.len();
-        assert_eq!(excess(&search, 1..=5, count), None);
-        let (width, clauses) = excess(&search, 1..=5, count * 4 / 5).unwrap();
+        assert_eq!(excess(&search.evidence, 1..=5, count), None);
+        let (width, clauses) = excess(&search.evidence, 1..=5, count * 4 / 5).unwrap();
         assert!(width == 5 && (clauses / count as f64 - 1.0).abs() < 0.05, "{clauses}, {count}");
     }
 }

@@ -8,21 +8,21 @@ use super::columns::Columns;
 use super::domain::Missing;
 use crate::bits::BitSet;
 
-pub const HEAD_WORDS: usize = 64;
+pub(super) const HEAD_WORDS: usize = 64;
 /// The part of the head that is tried first: a cache line.
 const GLANCE_WORDS: usize = 16;
 /// The number of literals that are glanced at together.
 const LANES: usize = 16;
 
 /// A set of the head's rows.
-pub type HeadRows = [u32; HEAD_WORDS];
+pub(super) type HeadRows = [u32; HEAD_WORDS];
 
 /// For each word of the glance, that word of neighbouring literals.
 #[derive(Clone, Default)]
 #[repr(align(64))]
 struct Tile([[u32; LANES]; GLANCE_WORDS]);
 
-pub struct Head {
+pub(super) struct Head {
     /// The literals that patterns are made of.
     pub literals: BitSet,
     /// For each literal, its rows.
@@ -35,7 +35,7 @@ pub struct Head {
 }
 
 impl Head {
-    pub fn new(domain: &Domain, all: &Columns, missing: Missing) -> Self {
+    pub(super) fn new(domain: &Domain, all: &Columns, missing: Missing) -> Self {
         let count = 2 * domain.row_bits();
         let mut literals = BitSet::with_room(count);
         let stride = literals.words().len();
@@ -60,14 +60,20 @@ impl Head {
 
     /// True only if 1 or 2 `witnesses` among `rows` have the literal.
     #[inline(always)]
-    pub fn shows(&self, rows: &HeadRows, literal: usize, witnesses: usize) -> bool {
+    pub(super) fn shows(&self, rows: &HeadRows, literal: usize, witnesses: usize) -> bool {
         let column = &self.columns[literal];
         let common = |words| (0..words).fold(0, |common, word| common | rows[word] & column[word]);
         suffice(common(GLANCE_WORDS), witnesses) || suffice(common(HEAD_WORDS), witnesses)
     }
 
     /// Adds to `doubtful` each literal of `open` that `rows` may fail to show with a later one.
-    pub fn doubtful(&self, open: &[u32], rows: &HeadRows, witnesses: usize, doubtful: &mut [u32]) {
+    pub(super) fn doubtful(
+        &self,
+        open: &[u32],
+        rows: &HeadRows,
+        witnesses: usize,
+        doubtful: &mut [u32],
+    ) {
         sift(self, open, rows, witnesses, doubtful);
     }
 }

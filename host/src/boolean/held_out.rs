@@ -1,31 +1,38 @@
-//! Learning from the rows at hand, with a test on rows that were set aside.
+//! How rules fare on rows that were set aside.
 
 use rand::Rng;
 use rand::seq::SliceRandom;
 use serde::Serialize;
 
-use super::{Error, Examples, Rules, Trial, learn_clauses, learn_terms, strictest};
-use crate::OnProgress;
+use super::{Examples, Rules};
 use crate::confidence::rate_at_most;
+
+/// The share of held-out rows that [`Shape::Strictest`](super::Shape::Strictest) wants accepted.
+pub const WANTED_COVERAGE: f64 = 0.995;
 
 /// One row in this many is held out.
 const HELD_OUT: usize = 4;
 /// The probability that a coverage is below its stated bound.
 pub(super) const RISK: f64 = 0.05;
 
-/// What to learn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Shape {
-    /// The widest clauses that accept [`WANTED_COVERAGE`](super::WANTED_COVERAGE) of the rows, when
-    /// each is held out in turn; or else those of width 1. They are written as terms where that is
-    /// equivalent and no longer. Where the rows repeat so much that a plain list of them passes too,
-    /// and is shorter, the list is taken.
-    #[default]
-    Strictest,
-    /// Clauses of up to this width.
-    Clauses(usize),
-    /// Up to this many terms.
-    Terms(usize),
+/// One width that [`Shape::Strictest`](super::Shape::Strictest) tried.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Trial {
+    /// The width. At the number of variables, the rules accept just the rows that they were given.
+    pub width: usize,
+    /// The share of the rows that the clauses of all the other rows accept.
+    pub accepted: f64,
+}
+
+impl Trial {
+    pub(super) fn new(width: usize, lone_rows: usize, rows: usize) -> Self {
+        Self { width, accepted: (rows - lone_rows) as f64 / rows as f64 }
+    }
+
+    /// Whether it reaches [`WANTED_COVERAGE`].
+    pub fn passes(&self) -> bool {
+        self.accepted >= WANTED_COVERAGE
+    }
 }
 
 /// How rules fared on good rows that they were not learned from.
@@ -47,12 +54,12 @@ impl Coverage {
         Self { rows, accepted, at_least: 1.0 - rejected }
     }
 
-    fn is_complete(&self) -> bool {
+    pub(super) fn is_complete(&self) -> bool {
         self.accepted == self.rows
     }
 }
 
-/// What [`learn`] found.
+/// What [`learn`](super::learn()) found.
 #[derive(Clone, Debug)]
 pub struct Learned {
     /// The rules, learned from all the rows.
@@ -68,36 +75,6 @@ pub struct Learned {
     pub held_out: Coverage,
     /// The widths that were tried, if the choice was left open.
     pub trials: Vec<Trial>,
-}
-
-/// Learns rules of some shape from good rows, and says how many more they will accept.
-pub fn learn(
-    examples: &Examples,
-    shape: Shape,
-    generator: &mut impl Rng,
-    progress: OnProgress,
-) -> Result<Learned, Error> {
-    if examples.is_empty() {
-        return Err(Error::NoExamples);
-    }
-    let (width, learn): (usize, &dyn Fn(&Examples) -> _) = match shape {
-        Shape::Strictest => return strictest::learn(examples, generator, progress),
-        Shape::Clauses(width) => {
-            (width, &move |rows| Ok((learn_clauses(rows, width, progress)?, rows.len(), true)))
-        }
-        Shape::Terms(count) => (count, &move |rows| {
-            learn_terms(rows, count, progress).map(|t| (t.rules, t.covered, t.exhaustive))
-        }),
-    };
-    let (rest, held_out) = split(examples, generator);
-    let (trial, covered, _) = learn(&rest)?;
-    let held_out = Coverage::measure(&trial, &held_out, RISK);
-    // Rows that the rules accept already would teach them nothing.
-    let (rules, covered, exhaustive) = match covered == rest.len() && held_out.is_complete() {
-        true => (trial, examples.len(), true),
-        false => learn(examples)?,
-    };
-    Ok(Learned { rules, width, covered, exhaustive, held_out, trials: Vec::new() })
 }
 
 /// The rows to learn from, and those that are held out.

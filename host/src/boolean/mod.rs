@@ -26,12 +26,15 @@ mod difference;
 mod domain;
 mod effort;
 mod error;
+mod evidence;
 mod examples;
 mod forecast;
 mod from_oracle;
 mod head;
 mod held_out;
 
+mod learn;
+mod limits;
 mod monomials;
 mod patterns;
 mod rules;
@@ -45,16 +48,18 @@ mod witness;
 
 pub use assignments::Assignments;
 pub use difference::Difference;
-pub use domain::{Condition, Domain, MAX_VARIABLES, Variable};
+pub use domain::{Condition, Domain, Variable};
 pub use error::Error;
 pub use examples::Examples;
 pub use from_oracle::{Bound, OracleRun, SampleSizes, learn_from_oracle};
-pub use held_out::{Coverage, Learned, Shape, learn};
+pub use held_out::{Coverage, Learned, Trial, WANTED_COVERAGE};
+pub use learn::{Shape, learn};
 pub use learnlet_core::boolean::Literal;
+pub use limits::{MAX_CLAUSES, MAX_PATTERNS, MAX_VARIABLES, MAX_WIDTH};
 
 pub use monomials::max_monomials;
 pub use rules::{Form, Rules};
-pub use strictest::{Trial, WANTED_COVERAGE};
+
 pub use targets::random_dnf;
 pub use terms::{Terms, learn_terms};
-pub use unseen::{MAX_CLAUSES, MAX_PATTERNS, MAX_WIDTH, learn_clauses};
+pub use unseen::learn_clauses;

@@ -31,7 +31,7 @@ pub(super) struct Cnf<'a> {
 
 impl Cnf<'_> {
     /// Tries literals of greater `support` first, so that the monomials found tend to be large.
-    pub fn monomials(
+    pub(super) fn monomials(
         self,
         example: &[u32],
         count: usize,

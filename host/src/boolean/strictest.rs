@@ -9,18 +9,14 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rand::Rng;
 use rustc_hash::FxBuildHasher;
-use serde::Serialize;
 
 use super::domain::Missing;
 use super::effort::Effort;
 use super::held_out::{self, RISK};
 use super::terms::TermSearch;
-use super::unseen::{MAX_CLAUSES, Unseen};
-use super::{Coverage, Error, Examples, Form, Learned, Rules};
+use super::unseen::Unseen;
+use super::{Coverage, Error, Examples, Form, Learned, MAX_CLAUSES, Rules, Trial};
 use crate::OnProgress;
-
-/// The share of held-out rows that [`Shape::Strictest`](super::Shape::Strictest) wants accepted.
-pub const WANTED_COVERAGE: f64 = 0.995;
 
 /// The search stops at this width, or before it would try more patterns than this.
 const WIDEST: usize = 8;
@@ -28,26 +24,6 @@ const PATIENCE: f64 = 1e8;
 /// Where a list of the rows would do, the search gives up at this many clauses. Six terms of six
 /// literals have fewer.
 const CLAUSES_BESIDE_A_LIST: usize = 50_000;
-
-/// One width that [`Shape::Strictest`](super::Shape::Strictest) tried.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Trial {
-    /// The width. At the number of variables, the rules accept just the rows that they were given.
-    pub width: usize,
-    /// The share of the rows that the clauses of all the other rows accept.
-    pub accepted: f64,
-}
-
-impl Trial {
-    fn new(width: usize, lone_rows: usize, rows: usize) -> Self {
-        Self { width, accepted: (rows - lone_rows) as f64 / rows as f64 }
-    }
-
-    /// Whether it reaches [`WANTED_COVERAGE`].
-    pub fn passes(&self) -> bool {
-        self.accepted >= WANTED_COVERAGE
-    }
-}
 
 pub(super) fn learn(
     examples: &Examples,
@@ -68,7 +44,7 @@ pub(super) fn learn(
     }
     let Ascent { search, mut width, mut trials, is_cut_short } = ascent;
 
-    let missing = search.missing;
+    let missing = search.evidence.missing;
     let terms = is_complete.then(|| TermSearch::new(&search, examples, width, Effort::USUAL));
     let terms = terms.and_then(TermSearch::cover_all);
     let clauses = search.into_clauses();

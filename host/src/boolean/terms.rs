@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 use super::columns::Columns;
 use super::domain::Missing;
 use super::effort::Effort;
+use super::evidence::Evidence;
 use super::monomials::Cnf;
 use super::unseen::Unseen;
 use super::{Error, Examples, Form, Literal, Rules, cover};
@@ -59,7 +60,12 @@ pub(super) struct TermSearch<'a> {
 }
 
 impl<'a> TermSearch<'a> {
-    pub fn new(unseen: &'a Unseen, test: &Examples, count: usize, allowance: Effort) -> Self {
+    pub(super) fn new(
+        unseen: &'a Unseen,
+        test: &Examples,
+        count: usize,
+        allowance: Effort,
+    ) -> Self {
         let literals = (0..2 * test.domain().row_bits()).map(Literal::from_index);
         let test = Columns::new(test);
         Self {
@@ -72,8 +78,8 @@ impl<'a> TermSearch<'a> {
             exhaustive: true,
             candidates: IndexSet::default(),
             coverage: Vec::new(),
-            waiting: unseen.columns.all().clone(),
-            uncovered: unseen.columns.all().clone(),
+            waiting: unseen.evidence.columns.all().clone(),
+            uncovered: unseen.evidence.columns.all().clone(),
         }
     }
 
@@ -81,7 +87,7 @@ impl<'a> TermSearch<'a> {
     ///
     /// Algorithm 1 lists monomials at every example. Those that no monomial covers yet nearly always
     /// do, so the others wait until those have failed.
-    pub fn run(mut self, enough: usize, progress: OnProgress) -> Terms {
+    pub(super) fn run(mut self, enough: usize, progress: OnProgress) -> Terms {
         while let Some(example) = self.uncovered.first().filter(|_| !self.effort.is_spent()) {
             self.list_at(example);
         }
@@ -105,7 +111,7 @@ impl<'a> TermSearch<'a> {
     }
 
     /// Terms that cover the whole test, if that is quickly found.
-    pub fn cover_all(mut self) -> Option<Rules> {
+    pub(super) fn cover_all(mut self) -> Option<Rules> {
         while let Some(example) = self.uncovered.first() {
             self.list_at(example);
             // If they exist, they are equivalent to the clauses, and Lemma 3.12 applies.
@@ -123,7 +129,7 @@ impl<'a> TermSearch<'a> {
     }
 
     fn list_at(&mut self, example: usize) {
-        let Unseen { examples, columns, found, .. } = self.unseen;
+        let Unseen { evidence: Evidence { examples, columns, .. }, found, .. } = self.unseen;
         let (cnf, wanted) =
             (Cnf { domain: examples.domain(), forbidden: found }, self.most_monomials());
         let support = |literal: Literal| self.support[literal.index()];
@@ -161,7 +167,7 @@ impl<'a> TermSearch<'a> {
             (std::cmp::Reverse(self.coverage[set].count()), &self.candidates[set])
         });
         let patterns = cover.sets.iter().map(|&set| &self.candidates[set]).collect();
-        let domain = self.unseen.examples.domain().clone();
+        let domain = self.unseen.evidence.examples.domain().clone();
         let rules = Rules { domain, form: Form::Terms, patterns };
         Terms { rules, covered: cover.rows, exhaustive: self.exhaustive }
     }

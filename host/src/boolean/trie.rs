@@ -7,23 +7,23 @@ use super::Literal;
 
 /// The start of some patterns.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Node(u32);
+pub(super) struct Node(u32);
 
 /// Patterns by all their literals but the last.
-pub struct Trie {
+pub(super) struct Trie {
     children: FxHashMap<(Node, Literal), Node>,
     endings: Vec<SmallVec<[Literal; 8]>>,
 }
 
 impl Trie {
     /// The empty start.
-    pub const ROOT: Node = Node(0);
+    pub(super) const ROOT: Node = Node(0);
 
-    pub fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self { children: FxHashMap::default(), endings: vec![SmallVec::new()] }
     }
 
-    pub fn insert(&mut self, pattern: &[Literal]) {
+    pub(super) fn insert(&mut self, pattern: &[Literal]) {
         let Some((&last, start)) = pattern.split_last() else { return };
         let node = start.iter().fold(Self::ROOT, |node, &literal| {
             *self.children.entry((node, literal)).or_insert_with(|| {
@@ -36,13 +36,13 @@ impl Trie {
 
     /// The start that is `node` and then `literal`, if a pattern has it.
     #[inline]
-    pub fn child(&self, node: Node, literal: Literal) -> Option<Node> {
+    pub(super) fn child(&self, node: Node, literal: Literal) -> Option<Node> {
         self.children.get(&(node, literal)).copied()
     }
 
     /// The literals that complete a pattern after `node`.
     #[inline]
-    pub fn endings(&self, node: Node) -> &[Literal] {
+    pub(super) fn endings(&self, node: Node) -> &[Literal] {
         &self.endings[node.0 as usize]
     }
 }

@@ -4,23 +4,14 @@ use std::sync::atomic::{AtomicIsize, AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::columns::Columns;
 use super::domain::Missing;
-use super::forecast;
-use super::head::Head;
+use super::evidence::Evidence;
 use super::patterns::Patterns;
-use super::trie::Trie;
-use super::walk::{Branch, Walk};
-use super::{Error, Examples, Form, Rules};
+use super::walk::Walk;
+use super::witness::Branch;
+use super::{Error, Examples, Form, MAX_CLAUSES, MAX_PATTERNS, MAX_WIDTH, Rules, forecast};
 use crate::bits::BitSet;
 use crate::{OnProgress, Progress};
-
-/// The largest width of a clause, and the largest number of terms.
-pub const MAX_WIDTH: usize = 32;
-/// The largest number of patterns that a search may have to try.
-pub const MAX_PATTERNS: f64 = 5e9;
-/// The largest number of clauses.
-pub const MAX_CLAUSES: usize = 8_000_000;
 
 /// The strictest CNF of clauses of up to `width` conditions that accepts all the examples.
 ///
@@ -35,12 +26,7 @@ pub fn learn_clauses(
 
 /// A search that has finished the levels up to `width`.
 pub(super) struct Unseen {
-    /// The examples, each at most `witnesses` times.
-    pub examples: Examples,
-    pub columns: Columns,
-    pub missing: Missing,
-    /// How many rows to look for that show a pattern: 1, or 2 to fill `lone_rows`.
-    pub witnesses: usize,
+    pub evidence: Evidence,
     /// From the shortest.
     pub found: Patterns,
     /// The rows that alone show some pattern, which the clauses of all the other rows would reject.
@@ -48,37 +34,29 @@ pub(super) struct Unseen {
     pub width: usize,
     /// Whether no further level can find anything.
     pub exhausted: bool,
-    pub head: Head,
-    /// The first `indexed` patterns of `found`. The last level never needs to be in it.
-    pub trie: Trie,
+    /// How many patterns of `found` are in the trie. The last level never needs to be.
     indexed: usize,
 }
 
 impl Unseen {
-    pub fn new(examples: &Examples, missing: Missing, witnesses: usize) -> Result<Self, Error> {
-        let distinct = examples.thinned(witnesses);
-        let columns = Columns::new(&distinct);
-        if let Some(invalid) = columns.invalid(examples.domain()).first() {
-            let index = examples.rows().position(|row| row == distinct.row(invalid));
-            return Err(Error::InvalidExample(index.unwrap_or_default()));
-        }
+    pub(super) fn new(
+        examples: &Examples,
+        missing: Missing,
+        witnesses: usize,
+    ) -> Result<Self, Error> {
         Ok(Self {
-            head: Head::new(examples.domain(), &columns, missing),
-            examples: distinct,
-            columns,
-            missing,
-            witnesses,
+            evidence: Evidence::new(examples, missing, witnesses)?,
             found: Patterns::default(),
             lone_rows: BitSet::new(),
             width: 0,
             exhausted: false,
-            trie: Trie::new(),
+
             indexed: 0,
         })
     }
 
     /// Runs the levels up to `width`, or refuses before the first.
-    pub fn up_to(
+    pub(super) fn up_to(
         examples: &Examples,
         width: usize,
         missing: Missing,
@@ -98,35 +76,39 @@ impl Unseen {
         workload.check(width)?;
         // Few patterns make few clauses, and leaving those out errs on the safe side.
         let widths = workload.widest_within(MAX_CLAUSES as f64) + 1..=width;
-        match forecast::excess(self, widths, MAX_CLAUSES) {
+        match forecast::excess(&self.evidence, widths, MAX_CLAUSES) {
             Some((width, clauses)) => Err(Error::TooManyClauses { width, estimate: Some(clauses) }),
             None => Ok(()),
         }
     }
 
-    pub fn workload(&self) -> Workload {
-        let domain = self.examples.domain();
+    pub(super) fn workload(&self) -> Workload {
+        let domain = self.evidence.examples.domain();
         let sizes = (0..domain.variables().len()).map(|variable| {
-            let values = domain.literals(variable, self.missing);
-            values.filter(|&literal| !self.columns.with(literal).is_empty()).count()
+            let values = domain.literals(variable, self.evidence.missing);
+            values.filter(|&literal| !self.evidence.columns.with(literal).is_empty()).count()
         });
-        Workload::new(sizes, self.examples.len() as f64)
+        Workload::new(sizes, self.evidence.examples.len() as f64)
     }
 
     /// Runs the next level. After an error, `found` and `width` are as they were.
-    pub fn deepen(&mut self, most_clauses: usize, progress: OnProgress) -> Result<(), Error> {
+    pub(super) fn deepen(
+        &mut self,
+        most_clauses: usize,
+        progress: OnProgress,
+    ) -> Result<(), Error> {
         for index in self.indexed..self.found.len() {
-            self.trie.insert(self.found.get(index));
+            self.evidence.trie.insert(self.found.get(index));
         }
         self.indexed = self.found.len();
 
         let width = self.width + 1;
         let room = AtomicIsize::new(most_clauses as isize - self.found.len() as isize);
         let done = AtomicU64::new(0);
-        let starts = Walk::new(self, width, &room).first_literals();
+        let starts = Walk::new(&self.evidence, width, &room).first_literals();
         let total = Some(starts.len() as u64);
         let branches = starts.into_par_iter().with_max_len(1).map(|first| {
-            let branch = Walk::new(self, width, &room).run(first);
+            let branch = Walk::new(&self.evidence, width, &room).run(first);
             progress(Progress { unit: "branches", done: done.fetch_add(1, Relaxed) + 1, total });
             branch
         });
@@ -143,8 +125,12 @@ impl Unseen {
         Ok(())
     }
 
-    pub fn into_clauses(self) -> Rules {
-        Rules { domain: self.examples.domain().clone(), form: Form::Clauses, patterns: self.found }
+    pub(super) fn into_clauses(self) -> Rules {
+        Rules {
+            domain: self.evidence.examples.domain().clone(),
+            form: Form::Clauses,
+            patterns: self.found,
+        }
     }
 }
 
@@ -157,7 +143,7 @@ pub(super) struct Workload {
 
 impl Workload {
     /// Takes the number of values that each variable shows, and the number of distinct rows.
-    pub fn new(sizes: impl Iterator<Item = usize>, rows: f64) -> Self {
+    pub(super) fn new(sizes: impl Iterator<Item = usize>, rows: f64) -> Self {
         let sizes: Vec<f64> = sizes.filter(|&size| size > 1).map(|size| size as f64).collect();
         // For each width, the number of sets of variables, and of ways to give a set values.
         let (mut sets, mut all) = ([0.0; MAX_WIDTH + 1], [0.0; MAX_WIDTH + 1]);
@@ -179,11 +165,11 @@ impl Workload {
     }
 
     /// The largest width that stays within `patterns`.
-    pub fn widest_within(&self, patterns: f64) -> usize {
+    pub(super) fn widest_within(&self, patterns: f64) -> usize {
         self.patterns.iter().rposition(|&estimate| estimate <= patterns).unwrap_or(0)
     }
 
-    pub fn check(&self, width: usize) -> Result<(), Error> {
+    pub(super) fn check(&self, width: usize) -> Result<(), Error> {
         let estimate =
             *self.patterns.get(width).filter(|_| width > 0).ok_or(Error::Width(width))?;
         let feasible = self.widest_within(MAX_PATTERNS);

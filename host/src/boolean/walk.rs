@@ -10,10 +10,10 @@ use learnlet_core::bits;
 
 use super::domain::Missing;
 use super::head::{HEAD_WORDS, HeadRows};
-use super::patterns::Patterns;
+
+use super::evidence::Evidence;
 use super::trie::{Node, Trie};
-use super::unseen::Unseen;
-use super::witness::Witnesses;
+use super::witness::{Branch, Witnesses};
 use super::{Domain, Literal, Variable};
 use crate::bits::BitSet;
 
@@ -21,17 +21,9 @@ use crate::bits::BitSet;
 const NARROW_WORDS: usize = 4;
 const STRIKES: usize = 32;
 
-/// What a walk finds.
-#[derive(Default)]
-pub struct Branch {
-    pub unseen: Patterns,
-    /// The rows that alone show some pattern, if the search looks for second witnesses.
-    pub lone_rows: BitSet,
-}
-
 /// A walk below one first literal.
-pub struct Walk<'a> {
-    search: &'a Unseen,
+pub(super) struct Walk<'a> {
+    evidence: &'a Evidence,
     domain: &'a Domain,
     width: usize,
     /// The number of clauses that all walks together may still find.
@@ -45,14 +37,14 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(search: &'a Unseen, width: usize, room: &'a AtomicIsize) -> Self {
-        let (domain, inside) = (search.examples.domain(), vec![Trie::ROOT]);
+    pub(super) fn new(evidence: &'a Evidence, width: usize, room: &'a AtomicIsize) -> Self {
+        let (domain, inside) = (evidence.examples.domain(), vec![Trie::ROOT]);
         let (start, witnesses) = (Vec::new(), Witnesses::default());
-        Self { search, domain, width, room, start, inside, witnesses, found: None }
+        Self { evidence, domain, width, room, start, inside, witnesses, found: None }
     }
 
     /// The branches of this level. Width 1 has a single one, with no first literal.
-    pub fn first_literals(&self) -> Vec<Option<Literal>> {
+    pub(super) fn first_literals(&self) -> Vec<Option<Literal>> {
         if self.width == 1 {
             return vec![None];
         }
@@ -60,11 +52,11 @@ impl<'a> Walk<'a> {
     }
 
     /// What the branch holds, or `None` if it has nothing of this width to try.
-    pub fn run(mut self, first: Option<Literal>) -> Option<Branch> {
+    pub(super) fn run(mut self, first: Option<Literal>) -> Option<Branch> {
         let mut open = self.open_at_root();
         let mut deeper = vec![0; open.words().len() * (self.width + 1)];
         let mut rows = [0; HEAD_WORDS];
-        bits::copy(&mut rows, self.search.columns.all().words());
+        bits::copy(&mut rows, self.evidence.columns.all().words());
         match first {
             Some(first) => self.extend(first, open.words(), &rows, &mut deeper),
             None => self.finish(open.words_mut(), &rows, &mut deeper),
@@ -73,15 +65,19 @@ impl<'a> Walk<'a> {
     }
 
     fn open_at_root(&self) -> BitSet {
-        let mut open = self.search.head.literals.clone();
-        self.search.trie.endings(Trie::ROOT).iter().for_each(|unseen| open.remove(unseen.index()));
+        let mut open = self.evidence.head.literals.clone();
+        self.evidence
+            .trie
+            .endings(Trie::ROOT)
+            .iter()
+            .for_each(|unseen| open.remove(unseen.index()));
         open
     }
 
     /// Walks on from the start with `literal` added. `open` holds the literals that may follow the
     /// start: those of later variables that complete no shorter unseen pattern.
     fn extend(&mut self, literal: Literal, open: &[u32], rows: &HeadRows, deeper: &mut [u32]) {
-        let Unseen { head, trie, missing, .. } = self.search;
+        let Evidence { head, trie, missing, .. } = self.evidence;
         let (kind, own_bits) = &self.domain.variables()[self.domain.owner(literal)];
         // A value that the start implies narrows nothing, so no smallest pattern has both.
         let may_be_unknown = *missing == Missing::Unknown
@@ -116,7 +112,7 @@ impl<'a> Walk<'a> {
                 let is_pair = self.start.len() + 2 == self.width;
                 let sifts = is_pair && next.len() <= NARROW_WORDS && self.found.is_some();
                 if sifts {
-                    head.doubtful(next, &rows, self.search.witnesses, doubtful);
+                    head.doubtful(next, &rows, self.evidence.witnesses, doubtful);
                 }
                 for index in bits::ones(if sifts { doubtful } else { next }) {
                     self.extend(Literal::from_index(index), next, &rows, deeper);
@@ -134,7 +130,7 @@ impl<'a> Walk<'a> {
         if open.len() > NARROW_WORDS {
             self.strike(open, rows, scratch);
         }
-        let Unseen { ref head, witnesses, .. } = *self.search;
+        let Evidence { ref head, witnesses, .. } = *self.evidence;
         let found = self.found.get_or_insert_default();
         let mut is_settled = true;
         for last in bits::ones(open) {
@@ -147,7 +143,7 @@ impl<'a> Walk<'a> {
         }
         if !is_settled {
             let before = found.unseen.len();
-            self.witnesses.settle(self.search, &mut self.start, scratch, found);
+            self.witnesses.settle(self.evidence, &mut self.start, scratch, found);
             self.room.fetch_sub((found.unseen.len() - before) as isize, Relaxed);
         }
     }
@@ -155,9 +151,9 @@ impl<'a> Walk<'a> {
     /// Removes from `open` the literals that the first of `rows` witness often enough.
     fn strike(&self, open: &mut [u32], rows: &HeadRows, spared: &mut [u32]) {
         // `spared` holds the literals that stay open after their next witness.
-        bits::copy(spared, if self.search.witnesses > 1 { open } else { &[] });
+        bits::copy(spared, if self.evidence.witnesses > 1 { open } else { &[] });
         for row in bits::ones(rows).take(STRIKES) {
-            let shown = bits::row(&self.search.head.rows, open.len(), row);
+            let shown = bits::row(&self.evidence.head.rows, open.len(), row);
             let mut left = 0;
             for ((open, spared), shown) in open.iter_mut().zip(&mut *spared).zip(shown) {
                 *open &= *spared | !shown;

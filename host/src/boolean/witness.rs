@@ -2,16 +2,25 @@
 
 use learnlet_core::bits::{self, WORD_BITS};
 
-use super::unseen::Unseen;
-use super::{Literal, walk::Branch};
+use super::Literal;
+use super::evidence::Evidence;
+use super::patterns::Patterns;
 use crate::bits::BitSet;
 
 /// The number of words of a column that are combined between two chances to stop early.
 const BLOCK: usize = 64;
 
+/// What a walk finds.
+#[derive(Default)]
+pub(super) struct Branch {
+    pub unseen: Patterns,
+    /// The rows that alone show some pattern, if the search looks for second witnesses.
+    pub lone_rows: BitSet,
+}
+
 /// Counts the witnesses of one start with each of several last literals.
 #[derive(Default)]
-pub struct Witnesses {
+pub(super) struct Witnesses {
     /// The literals that need a witness.
     open: BitSet,
     /// Those of them that need two.
@@ -23,18 +32,18 @@ pub struct Witnesses {
 impl Witnesses {
     /// Adds to `branch` the patterns of `start` and a literal of `open` that no row shows, and the
     /// rows that alone show one.
-    pub fn settle(
+    pub(super) fn settle(
         &mut self,
-        search: &Unseen,
+        evidence: &Evidence,
         start: &mut Vec<Literal>,
         open: &[u32],
         branch: &mut Branch,
     ) {
         self.open = BitSet::from_words(open);
-        self.spared = if search.witnesses > 1 { self.open.clone() } else { BitSet::new() };
+        self.spared = if evidence.witnesses > 1 { self.open.clone() } else { BitSet::new() };
         self.first.resize(open.len() * WORD_BITS, 0);
 
-        let all = search.columns.all().words();
+        let all = evidence.columns.all().words();
         for offset in (0..all.len()).step_by(BLOCK) {
             let literals = self.open.count();
             if literals == 0 {
@@ -43,18 +52,18 @@ impl Witnesses {
             let block = &mut [0; BLOCK][..BLOCK.min(all.len() - offset)];
             bits::copy(block, &all[offset..]);
             for &literal in &*start {
-                bits::and_assign(block, &search.columns.with(literal).words()[offset..]);
+                bits::and_assign(block, &evidence.columns.with(literal).words()[offset..]);
             }
             // Rare values leave many literals open but have few rows, so rows are then the shorter way.
             if literals > 4 && bits::count(block) * open.len() * 4 < literals * (block.len() + 32) {
-                self.by_rows(search, block, offset);
+                self.by_rows(evidence, block, offset);
             } else {
-                self.by_columns(search, block, offset);
+                self.by_columns(evidence, block, offset);
             }
         }
 
         for last in &self.open {
-            if search.witnesses > 1 && !self.spared.contains(last) {
+            if evidence.witnesses > 1 && !self.spared.contains(last) {
                 branch.lone_rows.insert(self.first[last]);
             } else {
                 start.push(Literal::from_index(last));
@@ -64,9 +73,9 @@ impl Witnesses {
         }
     }
 
-    fn by_columns(&mut self, search: &Unseen, block: &[u32], offset: usize) {
+    fn by_columns(&mut self, evidence: &Evidence, block: &[u32], offset: usize) {
         for literal in &self.open.clone() {
-            let column = &search.columns.with(Literal::from_index(literal)).words()[offset..];
+            let column = &evidence.columns.with(Literal::from_index(literal)).words()[offset..];
             if bits::intersects(block, column) {
                 let rows = bits::ones(block).filter(|&row| bits::get(column, row)).take(2);
                 rows.for_each(|row| self.count(literal, offset * WORD_BITS + row));
@@ -74,9 +83,9 @@ impl Witnesses {
         }
     }
 
-    fn by_rows(&mut self, search: &Unseen, block: &[u32], offset: usize) {
+    fn by_rows(&mut self, evidence: &Evidence, block: &[u32], offset: usize) {
         for row in bits::ones(block).map(|row| offset * WORD_BITS + row) {
-            let halves: &[u16] = bytemuck::must_cast_slice(search.examples.row(row));
+            let halves: &[u16] = bytemuck::must_cast_slice(evidence.examples.row(row));
             for (word, &half) in (0..self.open.words().len()).zip(halves) {
                 for bit in bits::ones(&[self.open.words()[word] & literals_of(half)]) {
                     self.count(word * WORD_BITS + bit, row);

@@ -1,6 +1,6 @@
 //! Which level set is wanted.
 
-use learnlet_core::density::level::{Bracket, Size};
+use learnlet_core::density::level::{self, Size};
 
 use super::Error;
 
@@ -59,7 +59,10 @@ const TIE_BREAK: f64 = 1.0 - 1e-12;
 
 impl Target {
     /// Finds the target's price and set, given the exact maximiser at any price.
-    pub fn solve<S>(self, mut best_at: impl FnMut(f64) -> (S, Size<f64>)) -> (f64, S, Size<f64>) {
+    pub(super) fn solve<S>(
+        self,
+        mut best_at: impl FnMut(f64) -> (S, Size<f64>),
+    ) -> (f64, S, Size<f64>) {
         let (mut price, wanted) = match self {
             Self::Price(price) => {
                 let (set, size) = best_at(price * TIE_BREAK);
@@ -67,26 +70,14 @@ impl Target {
             }
             Self::Mass(wanted) => (0.0, wanted),
         };
-        let (mut set, enough) = best_at(0.0);
-        let mut bracket = Bracket { enough, too_light: Size::default(), wanted };
-        loop {
-            let Bracket { enough, too_light, .. } = bracket;
+        let (set, size) = level::search(wanted, best_at(0.0), |enough, too_light| {
             let crossing = (enough.mass - too_light.mass) as f64 / (enough.width - too_light.width);
             // A set without width stays the best at all higher prices.
-            if !(crossing.is_finite() && crossing > 0.0) {
-                return (price, set, enough);
-            }
-            price = crossing;
-            let (best, size) = best_at(price * TIE_BREAK);
-            if size.mass == enough.mass && size.width < enough.width {
-                // Where width is free, the maximiser need not have been the narrowest.
-                bracket.enough = size;
-            } else if !bracket.narrow(size) {
-                return (price, set, enough);
-            }
-            if size.mass >= wanted {
-                set = best;
-            }
-        }
+            (crossing.is_finite() && crossing > 0.0).then(|| {
+                price = crossing;
+                best_at(price * TIE_BREAK)
+            })
+        });
+        (price, set, size)
     }
 }

@@ -11,6 +11,7 @@ pub mod dot;
 mod error;
 pub mod file;
 pub mod model;
+pub(crate) mod names;
 pub mod plot;
 pub mod stream;
 pub mod table;

@@ -11,7 +11,7 @@ use crate::Error;
 use crate::automata::transducer::Transducer;
 use crate::automata::weighted::{self, Edge, Representation, Sparse};
 use crate::automata::{Acceptor, Afa, Alphabet, Formula, MAX_STATES, StateId, Symbol};
-use crate::formats::automata::traces::quote;
+use crate::formats::names::quote;
 
 /// How two automata are compared.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use super::{Accuracy, Concept, Equivalence, Ex, Oracle, Pac, Pos};
+use super::{Accuracy, Concept, Equivalence, Ex, Oracle, Pac, Pos, Trials};
 
 /// EQUIV from PAC (Angluin 1988): a hypothesis passes if it agrees with enough fresh examples.
 ///
@@ -12,19 +12,18 @@ use super::{Accuracy, Concept, Equivalence, Ex, Oracle, Pac, Pos};
 pub struct EquivalenceFromPac<P> {
     /// Where the examples come from.
     pub examples: P,
-    accuracy: Accuracy,
-    queries: u64,
+    trials: Trials,
 }
 
 impl<P> EquivalenceFromPac<P> {
     /// An oracle that has not been asked yet.
     pub fn new(examples: P, accuracy: Accuracy) -> Self {
-        Self { examples, accuracy, queries: 0 }
+        Self { examples, trials: Trials::pac(accuracy) }
     }
 
     /// The number of hypotheses that it has judged.
     pub fn queries(&self) -> u64 {
-        self.queries
+        self.trials.rounds
     }
 }
 
@@ -41,14 +40,10 @@ where
         hypothesis: &H,
         _: &mut System,
     ) -> Result<Option<P::Instance>, P::Error> {
-        self.queries += 1;
-        for _ in 0..self.accuracy.for_step(self.queries).draws_to_meet() {
+        self.trials.find(|| {
             let (instance, label) = self.examples.example()?;
-            if hypothesis.label(&instance) != label {
-                return Ok(Some(instance));
-            }
-        }
-        Ok(None)
+            Ok((hypothesis.label(&instance) != label).then_some(instance))
+        })
     }
 }
 

@@ -34,6 +34,7 @@ mod from_pac;
 mod noise;
 mod teacher;
 mod traits;
+mod trials;
 
 pub use accuracy::Accuracy;
 pub use distribution::{Disagreement, Finite, Product, QBounded, Uniform};
@@ -45,3 +46,4 @@ pub use teacher::{Counts, Teacher};
 pub use traits::{
     Cn, Concept, Cpcn, Equivalence, Ex, ExStat, Oracle, Pac, Pos, PosEx, PosStat, Stat,
 };
+pub(crate) use trials::Trials;

@@ -10,11 +10,11 @@ use crate::automata::{
 };
 use crate::formats::plot::{Chart, Layer, Scale, color};
 
-pub type System<'a> = Cache<Counter<Simulator<'a>>>;
+pub(super) type System<'a> = Cache<Counter<Simulator<'a>>>;
 
 /// What a run is, before it is made.
 #[derive(Clone, Copy)]
-pub struct Plan<'a> {
+pub(super) struct Plan<'a> {
     pub name: &'a str,
     pub algorithm: Algorithm,
     pub options: Options,
@@ -54,16 +54,16 @@ pub struct Trial {
 
 impl<'a> Plan<'a> {
     /// A run with an exact oracle and the thesis's options.
-    pub fn exact(name: &'a str, algorithm: Algorithm, seed: u64) -> Self {
+    pub(super) fn exact(name: &'a str, algorithm: Algorithm, seed: u64) -> Self {
         Self { name, algorithm, options: Options::default(), oracle: "exact", seed }
     }
 
     /// Learns with the oracle that gives shortest counterexamples.
-    pub fn run_exact(&self, target: &Acceptor) -> Trial {
+    pub(super) fn run_exact(&self, target: &Acceptor) -> Trial {
         self.run(target, &mut Exact { target, limit: self.options.max_states }).0
     }
 
-    pub fn run<'t>(
+    pub(super) fn run<'t>(
         &self,
         target: &'t Acceptor,
         oracle: &mut impl Equivalence<Acceptor, System<'t>, Instance = Word, Error = LearnerError>,
@@ -85,7 +85,7 @@ impl<'a> Plan<'a> {
     }
 
     /// The row of a run that could not begin.
-    pub fn refused(&self, cause: impl fmt::Display) -> Trial {
+    pub(super) fn refused(&self, cause: impl fmt::Display) -> Trial {
         self.row(Statistics::default(), Some(cause.to_string()))
     }
 
@@ -107,12 +107,16 @@ impl<'a> Plan<'a> {
     }
 }
 
-pub fn all_finished<'a>(trials: impl IntoIterator<Item = &'a Trial>) -> bool {
+pub(super) fn all_finished<'a>(trials: impl IntoIterator<Item = &'a Trial>) -> bool {
     trials.into_iter().all(|trial| trial.stopped.is_none())
 }
 
 /// A chart of states on a logarithmic axis, with a layer in its own colour for each learner.
-pub fn chart_of_sizes(title: &str, x_label: &str, layer: impl Fn(Algorithm) -> Layer) -> Chart {
+pub(super) fn chart_of_sizes(
+    title: &str,
+    x_label: &str,
+    layer: impl Fn(Algorithm) -> Layer,
+) -> Chart {
     // Learners often tie, so the one that is drawn first is drawn wider.
     let styled = |(own, size): (Algorithm, u32)| {
         layer(own).label(own.name()).color(color(own as usize)).size(size)
@@ -122,6 +126,6 @@ pub fn chart_of_sizes(title: &str, x_label: &str, layer: impl Fn(Algorithm) -> L
 }
 
 /// A number that may be missing, in a column of text.
-pub fn or_dash(number: Option<impl fmt::Display>) -> String {
+pub(super) fn or_dash(number: Option<impl fmt::Display>) -> String {
     number.map_or("-".into(), |number| number.to_string())
 }

@@ -14,22 +14,22 @@ pub(super) struct Cells<B> {
 }
 
 impl<B: Storage<u32>> Cells<B> {
-    pub fn new(words: B) -> Self {
+    pub(super) fn new(words: B) -> Self {
         Self { words, rows: 0, stride: 1, limit: usize::MAX }
     }
 
     #[inline]
-    pub fn row(&self, row: usize) -> &[u32] {
+    pub(super) fn row(&self, row: usize) -> &[u32] {
         bits::row(&self.words, self.stride, row)
     }
 
     #[inline]
-    pub fn assign(&mut self, row: usize, column: usize, value: bool) {
+    pub(super) fn assign(&mut self, row: usize, column: usize, value: bool) {
         bits::assign(bits::row_mut(&mut self.words, self.stride, row), column, value);
     }
 
     /// Grows to at least this size. The new cells are 0.
-    pub fn grow(&mut self, rows: usize, columns: usize) -> Result<(), Full> {
+    pub(super) fn grow(&mut self, rows: usize, columns: usize) -> Result<(), Full> {
         let (rows, stride) = (rows.max(self.rows), words_for(columns).max(self.stride));
         if rows.saturating_mul(columns) > self.limit {
             return Err(Full);

@@ -32,7 +32,7 @@ pub(super) struct Asker<'a, F, M: ?Sized, Q> {
 
 impl<F: Field, M: Membership<Answer: Into<u32>> + ?Sized, Q: Storage<Symbol>> Asker<'_, F, M, Q> {
     /// The entry in the row of `prefix middle` and the column of `suffix`.
-    pub fn ask(
+    pub(super) fn ask(
         &mut self,
         prefix: &[u32],
         middle: impl IntoIterator<Item = Symbol>,
@@ -44,7 +44,7 @@ impl<F: Field, M: Membership<Answer: Into<u32>> + ?Sized, Q: Storage<Symbol>> As
     }
 
     /// Leaves the word in the query buffer, and returns the place of its suffix.
-    pub fn spell(
+    pub(super) fn spell(
         &mut self,
         prefix: &[u32],
         middle: impl IntoIterator<Item = Symbol>,

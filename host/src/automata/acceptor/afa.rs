@@ -7,8 +7,8 @@ use learnlet_core::bits;
 use rustc_hash::FxBuildHasher;
 
 use super::Formula;
-use super::lists::Lists;
 use super::nfa::packed;
+use crate::automata::lists::Lists;
 use crate::automata::{Limit, StateId, Symbol};
 
 /// An alternating automaton: each transition is a monotone [`Formula`] over the states.

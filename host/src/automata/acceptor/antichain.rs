@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
-use super::difference::Trail;
 use super::{Acceptor, Nfa};
+use crate::automata::product::Trail;
 use crate::automata::{StateId, Symbol, Word};
 use crate::bits::BitSet;
 

@@ -48,7 +48,7 @@ impl Dfa {
 
 /// For each state, the states whose languages are within its own.
 fn inclusions(dfa: &Dfa) -> Vec<BitSet> {
-    let (states, predecessors) = (dfa.states(), dfa.predecessors());
+    let (states, predecessors) = (dfa.states(), dfa.as_deterministic().predecessors());
     let (accepting, rejecting): (Vec<_>, Vec<_>) =
         (0..states as u32).partition(|&state| dfa.is_accepting(StateId(state)));
     let mut within = vec![BitSet::full(states); states];

@@ -5,7 +5,7 @@ use learnlet_core::automata::acceptor as view;
 use rand::{Rng, RngExt};
 
 use super::Nfa;
-use super::lists::Lists;
+use crate::automata::minimize::Deterministic;
 use crate::automata::{StateId, Symbol};
 
 /// A complete DFA, which starts in [`StateId::START`].
@@ -108,12 +108,26 @@ impl Dfa {
         Nfa::from_lists(self.inputs, accepting, targets.map(|to| [to.0]).collect())
     }
 
-    /// The states that lead to each state on each input, at `state * inputs + symbol`.
-    pub(super) fn predecessors(&self) -> Lists {
-        let pair = |(from, symbol, to): (StateId, Symbol, StateId)| {
-            ((to.index() * self.inputs + symbol.index()) as u32, from.0)
-        };
-        Lists::grouped(self.states * self.inputs, self.transitions().map(pair).collect())
+    /// The minimal DFA for the language, with its states in breadth-first order. Two DFAs have the
+    /// same language exactly if these are equal.
+    pub fn minimized(&self) -> Self {
+        let (kept, next) = self.as_deterministic().minimized();
+        Self::from_fn(
+            self.inputs,
+            kept.len(),
+            |state| self.is_accepting(kept[state.index()]),
+            |state, symbol| next[state.index() * self.inputs + symbol.index()],
+        )
+    }
+
+    pub(super) fn as_deterministic(&self) -> Deterministic<impl Fn(StateId, Symbol) -> StateId> {
+        let labels =
+            StateId::all(self.states).map(|state| self.is_accepting(state).into()).collect();
+        Deterministic {
+            inputs: self.inputs,
+            next: |state, symbol| self.next(state, symbol),
+            labels,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::subsets::{Direction, Subsets};
 use super::{Acceptor, Dfa, antichain};
+use crate::automata::product::{self, Classes, Step};
 use crate::automata::{Limit, StateId, Symbol, Word};
 
 impl Acceptor {
@@ -113,8 +114,7 @@ impl Walk for Forwards<'_> {
     }
 }
 
-/// Hopcroft and Karp's test, breadth first: a pair whose equivalence follows from earlier pairs is
-/// skipped, so there are no more pairs than states.
+/// The first of the shortest words that just one of the two accepts.
 fn search<W: Walk>(
     left: &mut W,
     right: &mut W,
@@ -124,80 +124,16 @@ fn search<W: Walk>(
     if left.accepts_in(StateId::START) != right.accepts_in(StateId::START) {
         return Ok(Some(Word::new()));
     }
-    let mut classes = Classes::default();
-    classes.unite(StateId::START, StateId::START);
-    let mut pairs = vec![(StateId::START, StateId::START)];
-    let mut trail = Trail::with_root();
-    let mut done = 0;
-    while let Some(&(from_left, from_right)) = pairs.get(done) {
-        for symbol in Symbol::all(inputs) {
-            let pair =
-                (left.step(from_left, symbol, limit)?, right.step(from_right, symbol, limit)?);
-            if classes.unite(pair.0, pair.1) {
-                pairs.push(pair);
-                trail.push(Some((done, symbol)));
-                if left.accepts_in(pair.0) != right.accepts_in(pair.1) {
-                    return Ok(Some(trail.word(pairs.len() - 1)));
-                }
-            }
-        }
-        done += 1;
-    }
-    Ok(None)
-}
-
-/// How a search reached each of its nodes: from which other and by which symbol, or as a root.
-#[derive(Default)]
-pub(super) struct Trail(Vec<Option<(usize, Symbol)>>);
-
-impl Trail {
-    pub fn with_root() -> Self {
-        Self(vec![None])
-    }
-
-    pub fn push(&mut self, step: Option<(usize, Symbol)>) {
-        self.0.push(step);
-    }
-
-    /// The word that leads to a node.
-    pub fn word(&self, node: usize) -> Word {
-        let steps = std::iter::successors(self.0[node], |&(parent, _)| self.0[parent]);
-        let mut word: Word = steps.map(|(_, symbol)| symbol).collect();
-        word.reverse();
-        word
-    }
-}
-
-/// Union-find over the states of two automata, with the left one's at even places.
-#[derive(Default)]
-struct Classes {
-    parents: Vec<u32>,
-}
-
-impl Classes {
-    /// Whether the two were apart until now.
-    #[inline]
-    fn unite(&mut self, left: StateId, right: StateId) -> bool {
-        let (left, right) = (2 * left.0, 2 * right.0 + 1);
-        let (known, needed) = (self.parents.len() as u32, left.max(right) + 1);
-        if known < needed {
-            self.parents.extend(known..needed);
-        }
-        let (left, right) = (self.root(left), self.root(right));
-        self.parents[left.max(right) as usize] = left.min(right);
-        left != right
-    }
-
-    #[inline]
-    fn root(&mut self, mut member: u32) -> u32 {
-        loop {
-            let parent = self.parents[member as usize];
-            let grandparent = self.parents[parent as usize];
-            if parent == grandparent {
-                return parent;
-            }
-            self.parents[member as usize] = grandparent;
-            member = grandparent;
-        }
-    }
+    let mut classes = Classes::of_starts();
+    let found = product::search(inputs, 1, |from, symbol| {
+        let pair = (left.step(from.0, symbol, limit)?, right.step(from.1, symbol, limit)?);
+        Ok(if !classes.unite(pair) {
+            Step::Known
+        } else if left.accepts_in(pair.0) == right.accepts_in(pair.1) {
+            Step::New(pair)
+        } else {
+            Step::Differs
+        })
+    });
+    Ok(found?.pop())
 }

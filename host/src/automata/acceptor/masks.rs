@@ -19,7 +19,7 @@ pub(super) struct Masks {
 
 impl Masks {
     /// The rules of an automaton, if it is small enough.
-    pub fn new(automaton: View<'_>, direction: Direction) -> Option<Self> {
+    pub(super) fn new(automaton: View<'_>, direction: Direction) -> Option<Self> {
         let (states, inputs) = (automaton.states(), automaton.inputs());
         let count = if let View::Afa(afa) = automaton { afa.monomials.count() } else { states };
         if states > Set::BITS as usize || count * inputs > 1 << 16 {
@@ -50,7 +50,7 @@ impl Masks {
     }
 
     #[inline]
-    pub fn step(&self, set: &[u32], symbol: Symbol, next: &mut [u32]) {
+    pub(super) fn step(&self, set: &[u32], symbol: Symbol, next: &mut [u32]) {
         let absent = !set.iter().rfold(0, |set: Set, &word| set << 32 | Set::from(word));
         let conclusions = &self.conclusions[symbol.index() * self.premises.len()..];
         let mut reached =

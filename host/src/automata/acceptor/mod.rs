@@ -8,9 +8,9 @@ mod convert;
 mod dfa;
 mod difference;
 mod formula;
-mod lists;
+
 mod masks;
-mod minimize;
+
 mod nfa;
 mod residual;
 mod sampler;
@@ -23,7 +23,7 @@ pub use any::Acceptor;
 pub use dfa::Dfa;
 pub use formula::Formula;
 pub use learnlet_core::automata::acceptor::Class;
-pub(crate) use lists::Lists;
+
 pub use nfa::{Nfa, NfaBuilder};
 pub use sampler::Sampler;
 pub use simulator::Simulator;

@@ -4,9 +4,9 @@ use itertools::{Itertools, iproduct};
 use learnlet_core::automata::acceptor as view;
 use learnlet_core::bits;
 
-use super::lists::Lists;
 use super::subsets::{Direction, Subsets};
 use super::{Dfa, Ufa};
+use crate::automata::lists::Lists;
 use crate::automata::{Limit, StateId, Symbol};
 
 /// An NFA without empty transitions: it accepts a word if some run does.

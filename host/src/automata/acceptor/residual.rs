@@ -4,9 +4,10 @@ use learnlet_core::bits;
 use rustc_hash::FxHashMap;
 
 use super::any::View;
-use super::difference::{Trail, escalate};
+use super::difference::escalate;
 use super::subsets::{Direction, Subsets};
 use super::{Acceptor, Afa, Dfa};
+use crate::automata::product::Trail;
 use crate::automata::{Limit, StateId, Symbol, Word};
 use crate::bits::BitSet;
 
@@ -45,7 +46,7 @@ fn forwards(automaton: View<'_>, limit: usize) -> Result<Vec<Option<Word>>, Limi
 
 /// For each of `states`, a shortest word that leads to a state with the same language.
 fn among_reachable(dfa: &Dfa, states: impl IntoIterator<Item = StateId>) -> Vec<Option<Word>> {
-    let class_of = dfa.classes();
+    let class_of = dfa.as_deterministic().classes();
     let mut node_of = FxHashMap::from_iter([(class_of[0], 0)]);
     let (mut reached, mut trail, mut done) = (vec![StateId::START], Trail::with_root(), 0);
     while let Some(&state) = reached.get(done) {

@@ -40,7 +40,7 @@ pub(super) struct Subsets<'a> {
 }
 
 impl<'a> Subsets<'a> {
-    pub fn new(automaton: View<'a>, direction: Direction) -> Self {
+    pub(super) fn new(automaton: View<'a>, direction: Direction) -> Self {
         let mut start = vec![0; bits::words_for(automaton.states())];
         match (automaton, direction) {
             (View::Dfa(_), Direction::Forwards) => bits::set(&mut start, 0),
@@ -68,35 +68,35 @@ impl<'a> Subsets<'a> {
     }
 
     /// The number of sets that have been met.
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.sets.len()
     }
 
     /// Fails if more than `limit` sets have been met, or fewer that fill the memory allowed.
     #[inline]
-    pub fn check(&self, limit: usize) -> Result<(), Limit> {
+    pub(super) fn check(&self, limit: usize) -> Result<(), Limit> {
         let limit = limit.min(self.room);
         if self.len() > limit { Err(Limit::states(limit)) } else { Ok(()) }
     }
 
     /// The set that a state stands for.
-    pub fn set(&self, state: StateId) -> &[u32] {
+    pub(super) fn set(&self, state: StateId) -> &[u32] {
         &self.sets[state.index()]
     }
 
     /// The state for one more set, which need not be reachable.
-    pub fn insert(&mut self, set: &[u32]) -> StateId {
+    pub(super) fn insert(&mut self, set: &[u32]) -> StateId {
         bits::copy(&mut self.scratch, set);
         self.intern()
     }
 
     #[inline]
-    pub fn is_accepting(&self, state: StateId) -> bool {
+    pub(super) fn is_accepting(&self, state: StateId) -> bool {
         self.accepting[state.index()]
     }
 
     #[inline]
-    pub fn next(&mut self, state: StateId, symbol: Symbol) -> StateId {
+    pub(super) fn next(&mut self, state: StateId, symbol: Symbol) -> StateId {
         match self.next[state.index() * self.inputs + symbol.index()] {
             UNKNOWN => self.work_out(state, symbol),
             known => known,
@@ -105,7 +105,7 @@ impl<'a> Subsets<'a> {
 
     /// The state after `word`, unless the word leaves the alphabet or meets over `limit` sets.
     #[inline]
-    pub fn run<'w>(
+    pub(super) fn run<'w>(
         &mut self,
         word: impl Iterator<Item = &'w Symbol>,
         limit: usize,
@@ -134,7 +134,7 @@ impl<'a> Subsets<'a> {
     }
 
     /// The whole DFA.
-    pub fn explore(&mut self, limit: usize) -> Result<Dfa, Limit> {
+    pub(super) fn explore(&mut self, limit: usize) -> Result<Dfa, Limit> {
         let mut done = 0;
         while done < self.len() {
             for symbol in Symbol::all(self.inputs) {

@@ -7,7 +7,7 @@ use crate::automata::{Cost, Membership, Symbol};
 pub const VERDICTS: &str = "1 or 0, true or false, yes or no, or accept or reject";
 
 /// Whether an output says that the inputs so far are accepted.
-pub fn verdict(output: &str) -> Option<bool> {
+pub(crate) fn verdict(output: &str) -> Option<bool> {
     match output.to_ascii_lowercase().as_str() {
         "1" | "true" | "yes" | "accept" | "accepted" | "+" => Some(true),
         "0" | "false" | "no" | "reject" | "rejected" | "-" => Some(false),
@@ -16,7 +16,7 @@ pub fn verdict(output: &str) -> Option<bool> {
 }
 
 /// Answers a word with the value of its last output. The session must be a Moore session.
-pub struct Values<'s, 'a, F> {
+pub(crate) struct Values<'s, 'a, F> {
     /// The session.
     pub session: &'s mut Session<'a>,
     /// Reads an output.

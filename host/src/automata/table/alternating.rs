@@ -7,7 +7,7 @@ use multiversion::multiversion;
 use rustc_hash::FxBuildHasher;
 
 use super::{Basis, Table, basis};
-use crate::automata::acceptor::Lists;
+use crate::automata::lists::Lists;
 use crate::automata::{Acceptor, Afa, Limit, StateId, Symbol};
 use crate::bits::BitSet;
 
@@ -19,7 +19,7 @@ pub(super) struct Meets {
 }
 
 impl Meets {
-    pub fn of<'r>(columns: usize, rows: impl IntoIterator<Item = &'r [u32]>) -> Self {
+    pub(super) fn of<'r>(columns: usize, rows: impl IntoIterator<Item = &'r [u32]>) -> Self {
         let everything = BitSet::full(columns);
         let stride = everything.words().len();
         let mut meets = Self { stride, words: everything.words().repeat(columns) };
@@ -28,16 +28,16 @@ impl Meets {
     }
 
     #[inline]
-    pub fn get(&self, column: usize) -> &[u32] {
+    pub(super) fn get(&self, column: usize) -> &[u32] {
         bits::row(&self.words, self.stride, column)
     }
 
-    pub fn add(&mut self, row: &[u32]) {
+    pub(super) fn add(&mut self, row: &[u32]) {
         narrow(self, row);
     }
 
     /// Whether the rows so far generate `row`, which is then the union of its columns' meets.
-    pub fn generate(&self, row: &[u32]) -> bool {
+    pub(super) fn generate(&self, row: &[u32]) -> bool {
         meets_are_within(self, row)
     }
 }
@@ -73,17 +73,17 @@ pub(super) struct Alternating {
 }
 
 impl Alternating {
-    pub fn new(basis: Basis) -> Self {
+    pub(super) fn new(basis: Basis) -> Self {
         Self { basis, meets: Meets::default(), seen: 0 }
     }
 
-    pub fn begin(&mut self, table: &Table) {
+    pub(super) fn begin(&mut self, table: &Table) {
         let upper = StateId::all(table.states()).map(|state| table.upper(state));
         (self.meets, self.seen) = (Meets::of(table.columns(), upper), 0);
     }
 
     /// The first such row, in the order in which they came.
-    pub fn open_row(&mut self, table: &Table) -> Option<(StateId, Symbol)> {
+    pub(super) fn open_row(&mut self, table: &Table) -> Option<(StateId, Symbol)> {
         let step =
             |row: usize| (StateId::at(row / table.inputs()), Symbol((row % table.inputs()) as u16));
         let mut steps =
@@ -94,7 +94,7 @@ impl Alternating {
         Some(open)
     }
 
-    pub fn conclude(&self, table: &Table) -> Result<(Acceptor, Vec<StateId>), Limit> {
+    pub(super) fn conclude(&self, table: &Table) -> Result<(Acceptor, Vec<StateId>), Limit> {
         let upper = StateId::all(table.states()).collect_vec();
         let chosen = basis::choose(self.basis, &Columns::of(table, &upper).distinct, upper.len())?;
         let basis = chosen.into_iter().map(StateId::at).collect_vec();

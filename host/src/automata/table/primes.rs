@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 use learnlet_core::bits;
 
 use super::Table;
-use crate::automata::acceptor::Lists;
+use crate::automata::lists::Lists;
 use crate::automata::{Acceptor, Nfa, StateId, Symbol};
 
 /// A set of up to 256 generators, which is two to four vector registers.
@@ -35,15 +35,15 @@ pub(super) struct Primes {
 }
 
 impl Primes {
-    pub fn of_unions() -> Self {
+    pub(super) fn of_unions() -> Self {
         Self::default()
     }
 
-    pub fn of_intersections() -> Self {
+    pub(super) fn of_intersections() -> Self {
         Self { inverted: true, ..Self::default() }
     }
 
-    pub fn begin(&mut self, table: &Table) {
+    pub(super) fn begin(&mut self, table: &Table) {
         (self.columns, self.listed) = (table.columns(), 0);
         self.pending.clear();
         self.keep_primes(table, StateId::all(table.states()).collect());
@@ -51,7 +51,7 @@ impl Primes {
 
     /// Of the lower rows that came together, the smallest goes first. In the order of their words,
     /// composite rows would come before their parts, and could be exponentially many.
-    pub fn open_row(&mut self, table: &Table) -> Option<(StateId, Symbol)> {
+    pub(super) fn open_row(&mut self, table: &Table) -> Option<(StateId, Symbol)> {
         loop {
             if self.pending.is_empty() {
                 let states = (mem::replace(&mut self.listed, table.states())..table.states())
@@ -67,7 +67,7 @@ impl Primes {
         }
     }
 
-    pub fn conclude(&mut self, table: &Table) -> (Acceptor, Vec<StateId>) {
+    pub(super) fn conclude(&mut self, table: &Table) -> (Acceptor, Vec<StateId>) {
         // A row that was added may have made an earlier one composite.
         self.keep_primes(table, self.generators.clone());
         let primes = self.generators.clone();

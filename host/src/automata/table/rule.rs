@@ -29,7 +29,11 @@ pub(super) struct Rule {
 
 impl Rule {
     /// Starts with an automaton that has as few states as its class allows.
-    pub fn new(algorithm: Algorithm, basis: Basis, capacity: Capacity) -> Result<Self, Full> {
+    pub(super) fn new(
+        algorithm: Algorithm,
+        basis: Basis,
+        capacity: Capacity,
+    ) -> Result<Self, Full> {
         let inputs = capacity.inputs;
         let nothing = NfaBuilder::new(inputs).build();
         let (kind, hypothesis) = match algorithm.class() {
@@ -51,7 +55,7 @@ impl Rule {
     }
 
     /// Takes over the DFA that the core has made.
-    pub fn adopt_dfa(&mut self) {
+    pub(super) fn adopt_dfa(&mut self) {
         if let Kind::Equality(equality) = &self.kind {
             self.hypothesis = Dfa::from(equality.dfa()).into();
             self.basis = StateId::all(equality.dfa().states).collect();

@@ -1,10 +1,10 @@
 //! Where two machines differ.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashSet;
 
 use super::Machine;
-use crate::automata::{Equivalence, LearnerError, Limit, Membership, StateId, Symbol, Word};
+use crate::automata::product::{self, Classes, Step};
+use crate::automata::{Equivalence, LearnerError, Limit, Membership, StateId, Word};
 
 /// How many pairs of states a comparison may visit.
 const MAX_PAIRS: usize = 1 << 24;
@@ -20,30 +20,20 @@ impl Machine {
         if self.state_output(start).zip(other.state_output(start)).is_some_and(|(a, b)| a != b) {
             return Ok(vec![Word::new(); most.min(1)]);
         }
-        // Each pair of states, with the pair and the input from which it was first reached.
-        let mut pairs = IndexMap::<_, _, FxBuildHasher>::from_iter([((start, start), None)]);
-        let mut found = Vec::new();
-        let mut done = 0;
-        while let Some((&(mine, theirs), _)) = pairs.get_index(done) {
-            let rows = self.row(mine).iter().zip(other.row(theirs));
-            for (input, (mine, theirs)) in Symbol::all(self.inputs()).zip(rows) {
-                if mine.output == theirs.output {
-                    pairs.entry((mine.next, theirs.next)).or_insert(Some((done, input)));
-                } else if found.len() < most {
-                    let back = std::iter::successors(Some((done, input)), |&(pair, _)| pairs[pair]);
-                    let mut word: Word = back.map(|(_, input)| input).collect();
-                    word.reverse();
-                    found.push(word);
-                }
-            }
-            if found.len() == most {
-                break;
-            } else if pairs.len() > MAX_PAIRS {
+        // Further differences may lie behind pairs that the search for the first can skip.
+        let (mut classes, mut seen) =
+            (Classes::of_starts(), FxHashSet::from_iter([(start, start)]));
+        product::search(self.inputs(), most, |from, input| {
+            let (mine, theirs) = (self.step(from.0, input), other.step(from.1, input));
+            let pair = (mine.next, theirs.next);
+            if mine.output != theirs.output {
+                return Ok(Step::Differs);
+            } else if seen.len() > MAX_PAIRS {
                 return Err(Limit::fixed("pairs of states", MAX_PAIRS));
             }
-            done += 1;
-        }
-        Ok(found)
+            let is_new = if most == 1 { classes.unite(pair) } else { seen.insert(pair) };
+            Ok(if is_new { Step::New(pair) } else { Step::Known })
+        })
     }
 }
 

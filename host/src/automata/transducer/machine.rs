@@ -1,11 +1,10 @@
 //! The machines.
 
-use std::hash::Hash;
-
 use indexmap::IndexSet;
 use rand::{Rng, RngExt};
 use rustc_hash::FxBuildHasher;
 
+use crate::automata::minimize::Deterministic;
 use crate::automata::{StateId, Symbol, Word};
 
 /// What an input does in a state.
@@ -144,7 +143,14 @@ impl Machine {
     /// The Moore machine that shows `first`, and then the last output of this one.
     pub fn to_moore(&self, first: Symbol) -> Self {
         let start = Transition { next: StateId::START, output: first };
-        let (found, next) = explore(start, |entered| self.row(entered.next).iter().copied());
+        // Its states are the transitions that can be taken, breadth first.
+        let (mut found, mut next) = (IndexSet::<_, FxBuildHasher>::from_iter([start]), Vec::new());
+        let mut done = 0;
+        while let Some(&entered) = found.get_index(done) {
+            let row = self.row(entered.next).iter();
+            next.extend(row.map(|&to| StateId::at(found.insert_full(to).0)));
+            done += 1;
+        }
         let outputs = found.iter().map(|entered| entered.output).collect();
         Self::moore(outputs, self.inputs, |state, input| {
             next[state.index() * self.inputs + input.index()]
@@ -165,28 +171,14 @@ impl Machine {
 
     /// The smallest equivalent machine, with its states numbered breadth first.
     pub fn minimized(&self) -> Self {
-        let states = || StateId::all(self.states);
-        let row = |state| self.row(state).iter();
-        let (mut count, mut block) = classes(states().map(|state| {
-            (self.state_output(state), row(state).map(|to| to.output).collect::<Word>())
-        }));
-        loop {
-            let before = count;
-            for input in Symbol::all(self.inputs) {
-                let key = |state: StateId| {
-                    (block[state.index()], block[self.step(state, input).next.index()])
-                };
-                (count, block) = classes(states().map(key));
-            }
-            if count == before {
-                break;
-            }
-        }
-        let mut member = vec![StateId::START; count];
-        states().for_each(|state| member[block[state.index()]] = state);
-        let chosen = |state: StateId| member[block[state.index()]];
-        let (kept, next) =
-            explore(chosen(StateId::START), |state| row(state).map(|to| chosen(to.next)));
+        let mut shown = IndexSet::<_, FxBuildHasher>::default();
+        let label = |state| {
+            let outputs: Word = self.row(state).iter().map(|to| to.output).collect();
+            shown.insert_full((self.state_output(state), outputs)).0 as u32
+        };
+        let labels = StateId::all(self.states).map(label).collect();
+        let next = |state, input| self.step(state, input).next;
+        let (kept, next) = Deterministic { inputs: self.inputs, next, labels }.minimized();
         let mealy = Self::mealy(kept.len(), self.inputs, |state, input| Transition {
             next: next[state.index() * self.inputs + input.index()],
             ..self.step(kept[state.index()], input)
@@ -196,25 +188,4 @@ impl Machine {
             ..mealy
         }
     }
-}
-
-/// The number of different keys, and for each item the number of its key.
-fn classes<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> (usize, Vec<usize>) {
-    let mut seen = IndexSet::<K, FxBuildHasher>::default();
-    let numbers = keys.map(|key| seen.insert_full(key).0).collect();
-    (seen.len(), numbers)
-}
-
-/// What can be reached from `start`, breadth first, and the numbers of the successors of each.
-fn explore<T: Copy + Hash + Eq, I: Iterator<Item = T>>(
-    start: T,
-    successors: impl Fn(T) -> I,
-) -> (IndexSet<T, FxBuildHasher>, Vec<StateId>) {
-    let (mut found, mut next) = (IndexSet::from_iter([start]), Vec::new());
-    let mut done = 0;
-    while let Some(&item) = found.get_index(done) {
-        next.extend(successors(item).map(|to| StateId::at(found.insert_full(to).0)));
-        done += 1;
-    }
-    (found, next)
 }

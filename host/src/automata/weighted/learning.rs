@@ -9,7 +9,7 @@ use crate::automata::{
     self, Equivalence, Growing, LearnerError, Membership, Run, Sampling, Statistics, Symbol, Word,
 };
 use crate::field::{Field, Vectorized};
-use crate::oracle::{Accuracy, EquivalenceFromPac, Oracle, Pac};
+use crate::oracle::{Accuracy, Pac, Trials};
 use crate::{OnProgress, Progress};
 
 type Layers = Vec<Layer<Vectorized, Growing<u32>>>;
@@ -96,38 +96,34 @@ where
     M: Membership<Answer: Into<u32>>,
     P: Pac<Instance = Word, Label: Into<u32>, Error = M::Error>,
 {
-    let examples = Weighed(learner.hypothesis().field(), examples);
-    let mut oracle = Sampled(EquivalenceFromPac::new(examples, accuracy));
+    let mut oracle = Labelled { examples, trials: Trials::pac(accuracy) };
     learn_with(learner, system, &mut oracle, progress)?.minimized().map_err(|_| LearnerError::Full)
 }
 
-/// Examples whose labels are scalars of the field.
-struct Weighed<P>(Vectorized, P);
-
-impl<P> Oracle for Weighed<P> {
-    type Instance = Word;
+/// Holds a hypothesis's weights against labelled examples.
+struct Labelled<P> {
+    examples: P,
+    trials: Trials,
 }
 
-impl<P: Pac<Instance = Word, Label: Into<u32>>> Pac for Weighed<P> {
-    type Label = u32;
-    type Error = P::Error;
-
-    fn example(&mut self) -> Result<(Word, u32), P::Error> {
-        self.1.example().map(|(word, label)| (word, self.0.reduce(label.into())))
-    }
-}
-
-/// Holds a hypothesis's weights against examples.
-struct Sampled<P>(EquivalenceFromPac<P>);
-
-impl<H: Representation, M, P: Pac<Instance = Word, Label = u32>> Equivalence<H, M> for Sampled<P> {
+impl<M, P: Pac<Instance = Word, Label: Into<u32>>> Equivalence<Hypothesis, M> for Labelled<P> {
     type Instance = Word;
     type Error = LearnerError<P::Error>;
 
-    fn counterexample(&mut self, hypothesis: &H, _: &mut M) -> Result<Option<Word>, Self::Error> {
-        let weights = |word: &Word| weight(hypothesis, word);
-        self.0.counterexample(&weights, &mut ()).map_err(LearnerError::System)
+    fn counterexample(
+        &mut self,
+        hypothesis: &Hypothesis,
+        _: &mut M,
+    ) -> Result<Option<Word>, Self::Error> {
+        self.trials.find(|| {
+            let (word, label) = self.examples.example().map_err(LearnerError::System)?;
+            Ok(errs(hypothesis, &word, label.into()).then_some(word))
+        })
     }
+}
+
+fn errs(hypothesis: &Hypothesis, word: &[Symbol], answer: u32) -> bool {
+    hypothesis.field().reduce(answer) != weight(hypothesis, word)
 }
 
 impl<R: Rng, M: Membership<Answer: Into<u32>>> Equivalence<Hypothesis, M> for Sampling<R> {
@@ -141,7 +137,7 @@ impl<R: Rng, M: Membership<Answer: Into<u32>>> Equivalence<Hypothesis, M> for Sa
     ) -> Result<Option<Word>, Self::Error> {
         self.find(|word| {
             let answer = system.query(word).map_err(LearnerError::System)?.into();
-            Ok(hypothesis.field().reduce(answer) != weight(hypothesis, word))
+            Ok(errs(hypothesis, word, answer))
         })
     }
 }

@@ -13,7 +13,7 @@ const MOST_STEPS: usize = 1500;
 /// The smallest ellipsoid around `members`, which `frame` ranks from its centre outwards, and the
 /// members that hold it up. `None` if they are flat. The volume is too large by about the share
 /// `tolerance` for each dimension.
-pub fn enclose(
+pub(super) fn enclose(
     points: &Points,
     frame: &Ellipsoid,
     members: &[usize],

@@ -9,14 +9,14 @@ use crate::density::{Points, Shape};
 /// Ellipsoids grow by this share, so that rounding leaves the outermost point inside.
 const MARGIN: f64 = 1e-9;
 
-pub struct Problem<'a> {
+pub(super) struct Problem<'a> {
     pub points: &'a Points,
     pub target: Target,
 }
 
 /// An ellipsoid of the best size for its centre and form.
 #[derive(Clone)]
-pub struct Fit {
+pub(super) struct Fit {
     pub ellipsoid: Ellipsoid,
     /// The excess mass; for a mass, the negative logarithm of the volume.
     pub score: f64,
@@ -28,7 +28,7 @@ pub struct Fit {
 
 impl Fit {
     /// Takes the other fit if it is better by more than rounding, and says so.
-    pub fn improve(&mut self, other: &Self) -> bool {
+    pub(super) fn improve(&mut self, other: &Self) -> bool {
         let better = other.score > self.score + 1e-7 * self.score.abs().max(1.0);
         if other.score > self.score {
             self.clone_from(other);
@@ -39,7 +39,7 @@ impl Fit {
 
 impl Problem<'_> {
     /// The squares of the points' distances, each with its point, from the centre outwards.
-    pub fn rank(&self, ellipsoid: &Ellipsoid) -> Vec<(f64, usize)> {
+    pub(super) fn rank(&self, ellipsoid: &Ellipsoid) -> Vec<(f64, usize)> {
         let points = self.points.iter();
         let mut ranked: Vec<_> = match self.points.dimension() {
             2 => points.map(ellipsoid.unrolled::<2>()).zip(0..).collect(),
@@ -51,7 +51,7 @@ impl Problem<'_> {
     }
 
     /// Scales the ellipsoid to its best size around more points than there are dimensions.
-    pub fn fit(&self, ellipsoid: Ellipsoid) -> Option<Fit> {
+    pub(super) fn fit(&self, ellipsoid: Ellipsoid) -> Option<Fit> {
         let (ranked, dimension) = (self.rank(&ellipsoid), self.points.dimension());
         let log_volume = ellipsoid.log_volume();
         let mut mass = 0;
@@ -80,7 +80,7 @@ impl Problem<'_> {
     }
 
     /// Fits the ellipsoid with the mean and covariance of some points.
-    pub fn fit_spread(&self, frame: &Ellipsoid, members: &[usize]) -> Option<Fit> {
+    pub(super) fn fit_spread(&self, frame: &Ellipsoid, members: &[usize]) -> Option<Fit> {
         let unit = |&index: &usize| {
             (frame.unit(self.points.get(index)), self.points.masses()[index] as f64)
         };
@@ -89,7 +89,7 @@ impl Problem<'_> {
     }
 
     /// The mass that a unit of volume holds near the boundary.
-    pub fn price_at_boundary(&self, fit: &Fit) -> f64 {
+    pub(super) fn price_at_boundary(&self, fit: &Fit) -> f64 {
         // The farthest of the points outside may be strays, which say nothing of the boundary.
         let outside = fit.ranked.len() - fit.inside;
         let reach = ((fit.inside as f64).powf(0.6) as usize).min(outside.div_ceil(3));
@@ -106,7 +106,7 @@ impl Problem<'_> {
 }
 
 /// The weighted means of some vectors and of their outer products.
-pub fn moments<V: IntoIterator<Item = f64>>(
+pub(super) fn moments<V: IntoIterator<Item = f64>>(
     dimension: usize,
     vectors: impl Iterator<Item = (V, f64)>,
 ) -> (DVector<f64>, DMatrix<f64>) {

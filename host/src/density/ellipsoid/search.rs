@@ -23,7 +23,7 @@ const EXCHANGE_BUDGET: usize = 60_000;
 const ROUGH: f64 = 3e-4;
 const FINE: f64 = 1e-7;
 
-pub fn best(
+pub(super) fn best(
     problem: &Problem,
     goal: Goal,
     generator: &mut impl Rng,
@@ -35,7 +35,10 @@ pub fn best(
 
 /// A fit for each of some nearby goals. Their best ellipsoids are alike, so they share the starts
 /// of the first and the last, and each starts from its neighbour's result if that is better.
-pub fn series(goals: &[(Problem, Goal)], generator: &mut impl Rng) -> Result<Vec<Fit>, Error> {
+pub(super) fn series(
+    goals: &[(Problem, Goal)],
+    generator: &mut impl Rng,
+) -> Result<Vec<Fit>, Error> {
     let mut shared = Vec::new();
     for (problem, goal) in goals.first().into_iter().chain(goals.iter().skip(1).last()) {
         shared.extend(starts(problem, *goal, generator)?);

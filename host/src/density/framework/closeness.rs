@@ -87,7 +87,7 @@ pub(super) struct Pieces<'a, F> {
 }
 
 impl<'a, F: Fn(f64) -> f64> Pieces<'a, F> {
-    pub fn new(sample: &'a Sample, expected: F) -> Self {
+    pub(super) fn new(sample: &'a Sample, expected: F) -> Self {
         Self { at_values: sample.values().iter().map(|&x| expected(x)).collect(), sample, expected }
     }
 
@@ -103,7 +103,7 @@ impl<'a, F: Fn(f64) -> f64> Pieces<'a, F> {
     }
 
     /// The most by which `count` intervals inside the open stretches exceed what is expected.
-    pub fn surplus(&self, stretches: &[[f64; 2]], count: usize) -> f64 {
+    pub(super) fn surplus(&self, stretches: &[[f64; 2]], count: usize) -> f64 {
         let gains = stretches.iter().flat_map(|&ends| {
             let values = self.within(ends);
             values.clone().map(move |index| match index == values.start {
@@ -116,7 +116,7 @@ impl<'a, F: Fn(f64) -> f64> Pieces<'a, F> {
 
     /// The most by which `count` intervals inside the stretches fall short of what is expected.
     /// The best ones are open, so here the gaps are the scan's cells and the values part them.
-    pub fn shortfall(&self, stretches: &[[f64; 2]], count: usize) -> f64 {
+    pub(super) fn shortfall(&self, stretches: &[[f64; 2]], count: usize) -> f64 {
         let gains = stretches.iter().flat_map(|&[low, high]| {
             let values = self.within([low, high]);
             let edge = move |index: usize| match index < values.end {

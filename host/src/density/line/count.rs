@@ -6,13 +6,13 @@ use super::{Reference, Row, Site, Solution, Target};
 use crate::density::modes;
 
 /// The search ends after this many more intervals in a row have shown no new gap.
-pub const PATIENCE: usize = 3;
+pub(super) const PATIENCE: usize = 3;
 const MOST: usize = 64;
 /// The log-likelihood ratio that a gap between evident modes needs.
 const EXPECTED_GAP: f64 = 4.0;
 
 /// The solution with the fewest intervals among those with the most significant gaps.
-pub fn choose(row: &Row, sites: &[Site], target: Target) -> Solution {
+pub(super) fn choose(row: &Row, sites: &[Site], target: Target) -> Solution {
     let (readings, total) = (row.sample.readings(), row.sample.total() as f64);
     let modes = match row.reference {
         Reference::Sample(_) => 1,

@@ -16,9 +16,9 @@ pub enum Reference<'a> {
 }
 
 /// The measure before each cell of a sample, and up to its end.
-pub type Edges = (Vec<f64>, Vec<f64>);
+pub(super) type Edges = (Vec<f64>, Vec<f64>);
 
-pub fn under_sample(sample: &Sample, reference: &Sample) -> Edges {
+pub(super) fn under_sample(sample: &Sample, reference: &Sample) -> Edges {
     let (values, total) = (reference.values(), reference.total() as f64);
     let (mut first, mut end) = (0, 0);
     let edges = |index: usize| {
@@ -31,7 +31,10 @@ pub fn under_sample(sample: &Sample, reference: &Sample) -> Edges {
     (0..sample.values().len()).map(edges).unzip()
 }
 
-pub fn under_function(sample: &Sample, cumulative: &dyn Fn(f64) -> f64) -> Result<Edges, Error> {
+pub(super) fn under_function(
+    sample: &Sample,
+    cumulative: &dyn Fn(f64) -> f64,
+) -> Result<Edges, Error> {
     let mut previous = [f64::MIN; 2];
     let edges = |index: usize| {
         let [start, end] = sample.cell(index).map(cumulative);

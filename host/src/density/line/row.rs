@@ -10,7 +10,7 @@ use super::{Error, Site};
 use crate::density::Sample;
 use crate::density::sample::Cells;
 
-pub struct Row<'a> {
+pub(super) struct Row<'a> {
     pub sample: &'a Sample,
     pub reference: Reference<'a>,
     starts: Cow<'a, [f64]>,
@@ -19,7 +19,7 @@ pub struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    pub fn new(sample: &'a Sample, reference: Reference<'a>) -> Result<Self, Error> {
+    pub(super) fn new(sample: &'a Sample, reference: Reference<'a>) -> Result<Self, Error> {
         let values = sample.values();
         let owned = |(starts, ends): reference::Edges| (starts.into(), ends.into(), 0.0);
         let (starts, ends, pad) = match (reference, sample.cells()) {
@@ -31,16 +31,16 @@ impl<'a> Row<'a> {
         Ok(Self { sample, reference, starts, ends, pad })
     }
 
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.starts.len()
     }
 
-    pub fn mean_mass(&self) -> f64 {
+    pub(super) fn mean_mass(&self) -> f64 {
         self.sample.total() as f64 / self.len() as f64
     }
 
     #[inline]
-    pub fn site(&self, index: usize) -> Site {
+    pub(super) fn site(&self, index: usize) -> Site {
         Site {
             index,
             before: self.sample.before(index),
@@ -56,7 +56,7 @@ impl<'a> Row<'a> {
     ///
     /// A higher cost only removes ends, so these include the ends of the best k intervals
     /// whenever the last of those gains more than `least`.
-    pub fn turns(&self, price: f64, least: f64, limit: usize) -> Vec<usize> {
+    pub(super) fn turns(&self, price: f64, least: f64, limit: usize) -> Vec<usize> {
         let gain = |Size { mass, width }: Size<f64>| mass.cast_signed() as f64 - price * width;
         let mut turns = Vec::new();
         let mut previous = self.site(0);

@@ -1,7 +1,9 @@
 //! The core's scan, over values whose widths are floats.
 
+use std::ops::Range;
+
 use learnlet_core::density::level::Size;
-use learnlet_core::density::scan::{self, Choice, Lane, Trace};
+use learnlet_core::density::scan::{self, Choice, Lane};
 
 /// Gains are in fixed point with the whole mass at 2^59. A cost saturates at twice that, which
 /// no mass can pay, so that an outlier at 1e30 takes no precision from the other values.
@@ -10,7 +12,7 @@ const UNPAYABLE: f64 = (2u64 << WHOLE_MASS_BITS) as f64;
 
 /// A value at which an interval may start or end.
 #[derive(Clone, Copy, Debug)]
-pub struct Site {
+pub(crate) struct Site {
     /// Its place among the sample's values.
     pub index: usize,
     /// The mass before the value.
@@ -28,19 +30,19 @@ pub struct Site {
 impl Site {
     /// The size of the interval from this site to `last`, both included.
     #[inline]
-    pub fn through(&self, last: &Self) -> Size<f64> {
+    pub(crate) fn through(&self, last: &Self) -> Size<f64> {
         Size { mass: last.after - self.before, width: last.end - self.start + last.pad }
     }
 
     /// The size of what lies between this site and `next`. Cells that overlap make it negative.
     #[inline]
-    pub fn gap_to(&self, next: &Self) -> Size<f64> {
+    pub(crate) fn gap_to(&self, next: &Self) -> Size<f64> {
         Size { mass: next.before - self.after, width: next.start - self.end - self.pad }
     }
 }
 
 /// The size of some intervals together.
-pub fn size(runs: &[[Site; 2]]) -> Size<f64> {
+pub(super) fn size(runs: &[[Site; 2]]) -> Size<f64> {
     runs.iter().map(|[first, last]| first.through(last)).fold(Size::default(), |sum, size| Size {
         mass: sum.mass + size.mass,
         width: sum.width + size.width,
@@ -48,7 +50,7 @@ pub fn size(runs: &[[Site; 2]]) -> Size<f64> {
 }
 
 /// A finished pass of the scan.
-pub struct Scan {
+pub(crate) struct Scan {
     lanes: Vec<Lane<i64>>,
     choices: Vec<Choice>,
     /// One unit of mass, in fixed point.
@@ -57,7 +59,7 @@ pub struct Scan {
 
 impl Scan {
     /// Scans sites for the best `count` intervals, where a unit of width costs `price`.
-    pub fn of(sites: &[Site], price: f64, count: usize) -> Self {
+    pub(crate) fn of(sites: &[Site], price: f64, count: usize) -> Self {
         let total = sites.last().map_or(1, |site| site.after);
         let shift = WHOLE_MASS_BITS - 1 - total.ilog2();
         let unit = (1u64 << shift) as f64;
@@ -77,7 +79,11 @@ impl Scan {
 
     /// The largest total of `count` disjoint runs of cells, given the gain of the gap before each
     /// cell and its own. The positive gains add up to at most `bound`.
-    pub fn best_total(gains: impl Iterator<Item = [f64; 2]>, count: usize, bound: f64) -> f64 {
+    pub(crate) fn best_total(
+        gains: impl Iterator<Item = [f64; 2]>,
+        count: usize,
+        bound: f64,
+    ) -> f64 {
         let unit = (1u64 << WHOLE_MASS_BITS) as f64 / bound;
         let mut lanes = vec![Lane::EMPTY; count];
         for gains in gains {
@@ -88,22 +94,16 @@ impl Scan {
     }
 
     /// The mass that the last of the allowed intervals adds to the excess.
-    pub fn last_gain(&self) -> f64 {
+    pub(crate) fn last_gain(&self) -> f64 {
         let mut best = self.lanes.iter().rev().map(Lane::best);
         (best.next().unwrap_or(0) - best.next().unwrap_or(0)) as f64 / self.unit
     }
 
     /// The first and last site of each of the best intervals, from left to right.
-    pub fn runs(&self, sites: &[Site]) -> Vec<[Site; 2]> {
-        let mut trace = Trace::new(self.lanes.len());
-        let mut ends = Vec::new();
-        for (&site, choices) in sites.iter().zip(self.choices.chunks(self.lanes.len())).rev() {
-            if let Some(covered) = trace.back(|lane| choices[lane]) {
-                ends.extend(covered.last.then_some(site));
-                ends.extend(covered.first.then_some(site));
-            }
-        }
-        ends.reverse();
-        ends.as_chunks().0.to_vec()
+    pub(crate) fn runs(&self, sites: &[Site]) -> Vec<[Site; 2]> {
+        let ends = |run: Range<usize>| [sites[run.start], sites[run.end - 1]];
+        let mut runs: Vec<_> = scan::runs(&self.choices, self.lanes.len()).map(ends).collect();
+        runs.reverse();
+        runs
     }
 }

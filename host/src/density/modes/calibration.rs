@@ -21,7 +21,7 @@ const ENOUGH_HITS: u32 = 20;
 ///
 /// Resampling stops once the p-value is sure to be above the significance level, which keeps it
 /// valid (the sequential Monte Carlo test of Besag and Clifford).
-pub fn p_value(
+pub(super) fn p_value(
     sample: &Sample,
     gates: &Gates,
     (modes, gain): (usize, f64),

@@ -5,7 +5,7 @@ use crate::density::sample::Cells;
 
 /// A corner of the distribution function, which is straight from one gate to the next.
 #[derive(Clone, Copy, Debug)]
-pub struct Gate {
+pub(super) struct Gate {
     pub at: f64,
     /// The mass below `at`.
     pub before: f64,
@@ -14,18 +14,18 @@ pub struct Gate {
 }
 
 /// Gates at strictly rising places; at least one.
-pub enum Gates<'a> {
+pub(super) enum Gates<'a> {
     /// One for each value, made when asked for, so that a large sample is not copied.
     Points(&'a Sample),
     Listed(Vec<Gate>),
 }
 
 impl<'a> Gates<'a> {
-    pub fn of(sample: &'a Sample) -> Self {
+    pub(super) fn of(sample: &'a Sample) -> Self {
         if *sample.cells() == Cells::POINTS { Self::Points(sample) } else { spread(sample) }
     }
 
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         match self {
             Self::Points(sample) => sample.values().len(),
             Self::Listed(gates) => gates.len(),
@@ -33,7 +33,7 @@ impl<'a> Gates<'a> {
     }
 
     #[inline]
-    pub fn get(&self, index: usize) -> Gate {
+    pub(super) fn get(&self, index: usize) -> Gate {
         match self {
             Self::Points(sample) => Gate {
                 at: sample.values()[index],
@@ -44,21 +44,21 @@ impl<'a> Gates<'a> {
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Gate> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = Gate> {
         (0..self.len()).map(|index| self.get(index))
     }
 
     /// The indices of every `stride`th gate, and of the last.
-    pub fn every(&self, stride: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn every(&self, stride: usize) -> impl Iterator<Item = usize> {
         (0..self.len() - 1).step_by(stride).chain([self.len() - 1])
     }
 
-    pub fn total(&self) -> f64 {
+    pub(super) fn total(&self) -> f64 {
         self.get(self.len() - 1).after
     }
 
     /// The mass of the heaviest point after the `skipped` heaviest.
-    pub fn point_mass(&self, skipped: usize) -> f64 {
+    pub(super) fn point_mass(&self, skipped: usize) -> f64 {
         let masses = self.iter().map(|gate| (gate.after - gate.before).to_bits());
         let heaviest = itertools::Itertools::k_largest(masses, skipped + 1).nth(skipped);
         heaviest.map_or(0.0, f64::from_bits)

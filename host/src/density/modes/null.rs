@@ -9,7 +9,7 @@ use super::string::{Knot, TautString};
 const PIECES: u32 = 8;
 
 /// A distribution function that is straight between its corners.
-pub struct Null {
+pub(super) struct Null {
     /// Places, and the share of the mass up to each, from 0 to 1.
     corners: Vec<(f64, f64)>,
 }
@@ -20,7 +20,7 @@ impl Null {
     /// A string's density is a staircase, and flat steps make larger statistics than slopes do. So
     /// the knots are joined by a monotone cubic. At each knot the heavier step has more say in the
     /// density, which keeps a sample that really is flat so.
-    pub fn new(string: &TautString, slack: f64) -> Self {
+    pub(super) fn new(string: &TautString, slack: f64) -> Self {
         let knots = &emptied(string, slack);
         let density_at = |knot: usize| {
             let [a, b, c] = knots.get(knot.checked_sub(1)?..)?.first_chunk()?;
@@ -47,7 +47,7 @@ impl Null {
     }
 
     /// Draws values, already sorted: running sums of exponentials are sorted uniform draws.
-    pub fn draw(&self, count: usize, generator: &mut impl Rng) -> Vec<f64> {
+    pub(super) fn draw(&self, count: usize, generator: &mut impl Rng) -> Vec<f64> {
         let mut sum = 0.0;
         let mut step = || {
             sum += generator.sample::<f64, _>(Exp1);
@@ -67,7 +67,7 @@ impl Null {
     }
 
     /// The share of the mass below `place`, and with `inclusive` at it too.
-    pub fn share(&self, place: f64, inclusive: bool) -> f64 {
+    pub(super) fn share(&self, place: f64, inclusive: bool) -> f64 {
         let next = self.corners.partition_point(|&(at, _)| at < place || inclusive && at == place);
         match (self.corners.get(next.wrapping_sub(1)), self.corners.get(next)) {
             (Some((left, below)), Some((right, above))) => {
@@ -94,18 +94,18 @@ fn emptied(string: &TautString, slack: f64) -> Vec<Knot> {
 }
 
 /// Counts how many of some draws fall below each of a rising series of shares.
-pub struct Counter {
+pub(super) struct Counter {
     left: u64,
     counted: u64,
     share: f64,
 }
 
 impl Counter {
-    pub fn new(draws: u64) -> Self {
+    pub(super) fn new(draws: u64) -> Self {
         Self { left: draws, counted: 0, share: 0.0 }
     }
 
-    pub fn below(&mut self, share: f64, generator: &mut impl Rng) -> f64 {
+    pub(super) fn below(&mut self, share: f64, generator: &mut impl Rng) -> f64 {
         if share > self.share {
             let chance = ((share - self.share) / (1.0 - self.share)).min(1.0);
             let binomial = Binomial::new(self.left, chance).expect("the chance is from 0 to 1");

@@ -4,13 +4,13 @@ use super::gates::Gates;
 use super::string::TautString;
 
 /// Masses that differ by less than this share are equal but for rounding.
-pub const ROUNDING: f64 = 1e-9;
+pub(super) const ROUNDING: f64 = 1e-9;
 
 /// The number of gates of a large sample from which its statistic is first estimated.
 const PREVIEWED: usize = 8192;
 
 /// Whether, at some level, one more interval than `modes` gains more than the mass `slack`.
-pub fn exceeds(gates: &Gates, modes: usize, slack: f64) -> bool {
+pub(super) fn exceeds(gates: &Gates, modes: usize, slack: f64) -> bool {
     let has_more = |gates: &Gates, slack| TautString::new(gates, slack).most_parts().0 > modes;
     // Leaving gates out moves the distribution function by at most the mass between two that stay.
     // A string that fits those few with twice that much less slack therefore fits them all.
@@ -27,7 +27,7 @@ pub fn exceeds(gates: &Gates, modes: usize, slack: f64) -> bool {
 }
 
 /// The most mass that one more interval than `modes` gains at any level.
-pub fn largest_gain(gates: &Gates, modes: usize) -> f64 {
+pub(super) fn largest_gain(gates: &Gates, modes: usize) -> f64 {
     // Start near the size of the noise, where the string is cheap and touches few gates.
     let mut too_slack = gates.total();
     let mut slack = too_slack * (gates.len() as f64).powf(-0.6) / 2.0;

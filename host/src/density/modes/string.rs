@@ -10,13 +10,13 @@ use super::gates::{Gate, Gates};
 
 /// Which side of its tube the string touches. It bends up at the ceiling and down at the floor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
+pub(super) enum Side {
     Ceiling,
     Floor,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Knot {
+pub(super) struct Knot {
     pub at: f64,
     pub height: f64,
     pub side: Side,
@@ -24,7 +24,7 @@ pub struct Knot {
 }
 
 impl Knot {
-    pub fn slope_to(&self, next: &Self) -> f64 {
+    pub(super) fn slope_to(&self, next: &Self) -> f64 {
         (next.height - self.height) / (next.at - self.at)
     }
 
@@ -38,7 +38,7 @@ impl Knot {
 
 /// A local maximum of the string's density.
 #[derive(Clone, Copy, Debug)]
-pub struct Peak {
+pub(super) struct Peak {
     /// The knot at which its flat top starts.
     pub knot: usize,
     pub density: f64,
@@ -46,14 +46,14 @@ pub struct Peak {
     pub valley: f64,
 }
 
-pub struct TautString {
+pub(super) struct TautString {
     /// From the ceiling at the first gate to the floor at the last.
     pub knots: Vec<Knot>,
 }
 
 impl TautString {
     /// Pulls the string through the gates. `slack` is less than the total mass.
-    pub fn new(gates: &Gates, slack: f64) -> Self {
+    pub(super) fn new(gates: &Gates, slack: f64) -> Self {
         // Few gates touch the string. Pull it through some, and add those that it then misses.
         let stride = (slack / 8.0 * gates.len() as f64 / gates.total()).min(256.0) as usize;
         if stride < 4 || gates.len() < 512 {
@@ -99,12 +99,12 @@ impl TautString {
     }
 
     /// The gates that the string touches. With more slack it touches no others.
-    pub fn touched(&self, gates: &Gates) -> Gates<'static> {
+    pub(super) fn touched(&self, gates: &Gates) -> Gates<'static> {
         let indices = itertools::Itertools::dedup(self.knots.iter().map(|knot| knot.gate));
         Gates::Listed(indices.map(|index| gates.get(index)).collect())
     }
 
-    pub fn peaks(&self) -> Vec<Peak> {
+    pub(super) fn peaks(&self) -> Vec<Peak> {
         let (mut peaks, mut valley) = (Vec::new(), 0.0);
         for (knot, pair) in self.knots.windows(2).enumerate() {
             let density = pair[0].slope_to(&pair[1]);
@@ -118,7 +118,7 @@ impl TautString {
     }
 
     /// The most parts that a level set of the density has, and a level that has them.
-    pub fn most_parts(&self) -> (usize, f64) {
+    pub(super) fn most_parts(&self) -> (usize, f64) {
         // A level set has a part for each climb from a valley to a peak that crosses its level.
         let climbs = self.peaks().into_iter().filter(|peak| peak.valley < peak.density);
         let mut events: Vec<_> = climbs.flat_map(|p| [(p.valley, 1), (p.density, -1)]).collect();
@@ -134,7 +134,7 @@ impl TautString {
     }
 
     /// The highest peak in each part of the level set that has the most parts.
-    pub fn modes(&self) -> Vec<Peak> {
+    pub(super) fn modes(&self) -> Vec<Peak> {
         let (_, level) = self.most_parts();
         let mut modes: Vec<Peak> = Vec::new();
         for peak in self.peaks().into_iter().filter(|peak| peak.density > level) {

@@ -23,7 +23,7 @@ struct Step {
 }
 
 /// The counter-clockwise vertices of the polygon with the largest excess, and its size.
-pub fn best(plane: &Plane, price: f64) -> (Vec<usize>, Size<f64>) {
+pub(super) fn best(plane: &Plane, price: f64) -> (Vec<usize>, Size<f64>) {
     let count = plane.vertices.len();
     let mass = |vertex: usize| plane.vertices[vertex].mass as f64;
     // Beyond this price no area can pay, and products stay finite.

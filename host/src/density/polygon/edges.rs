@@ -13,7 +13,7 @@ use crate::density::{Error, Points};
 const REACH: f64 = 1e7;
 
 /// A distinct point.
-pub struct Vertex {
+pub(super) struct Vertex {
     pub point: [f64; 2],
     /// Its place on a fine grid, where turns are decided exactly.
     grid: [i64; 2],
@@ -22,7 +22,7 @@ pub struct Vertex {
 
 /// An edge from left to right with no other point on it.
 #[derive(Clone, Copy)]
-pub struct Edge {
+pub(super) struct Edge {
     pub from: u16,
     pub to: u16,
     /// The mass of the points between its ends, in order, that lie below it.
@@ -32,7 +32,7 @@ pub struct Edge {
 }
 
 /// Vertices in lexicographic order, which serves as left to right, and edges by rising slope.
-pub struct Plane {
+pub(super) struct Plane {
     pub vertices: Vec<Vertex>,
     pub edges: Vec<Edge>,
     /// The sides of a square of the grid.
@@ -40,7 +40,7 @@ pub struct Plane {
 }
 
 impl Plane {
-    pub fn new(points: &Points) -> Result<Self, Error> {
+    pub(super) fn new(points: &Points) -> Result<Self, Error> {
         let dimension = points.dimension();
         Error::unless(dimension == 2, "the number of a polygon's columns", "2", dimension as f64)?;
         let grids = [grid(points, 0)?, grid(points, 1)?];
@@ -95,7 +95,7 @@ impl Plane {
     }
 
     #[inline]
-    pub fn compare_slopes(&self, a: [usize; 2], b: [usize; 2]) -> Ordering {
+    pub(super) fn compare_slopes(&self, a: [usize; 2], b: [usize; 2]) -> Ordering {
         let along =
             |[from, to]: [usize; 2]| minus(self.vertices[to].grid, self.vertices[from].grid);
         cross(along(b), along(a)).cmp(&0)
@@ -109,12 +109,12 @@ impl Plane {
     }
 
     /// The area inside counter-clockwise vertices.
-    pub fn enclosed(&self, vertices: &[usize]) -> f64 {
+    pub(super) fn enclosed(&self, vertices: &[usize]) -> f64 {
         self.area(vertices, self.vertices[vertices[0]].grid)
     }
 
     /// The polygon of counter-clockwise vertices, without those that are no corner.
-    pub fn polygon(&self, vertices: &[usize]) -> Polygon {
+    pub(super) fn polygon(&self, vertices: &[usize]) -> Polygon {
         let (leftmost, rightmost) = (vertices.iter().min(), vertices.iter().max());
         let corners =
             vertices.iter().circular_tuple_windows().filter(|&(&before, vertex, &after)| {

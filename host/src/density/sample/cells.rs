@@ -20,7 +20,7 @@ impl Resolution {
 
 /// The cells of a sample's values.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Cells {
+pub(crate) enum Cells {
     /// Each is this wide, and centred on its value.
     Even(f64),
     /// Each has its own ends. Both lists rise.
@@ -33,7 +33,7 @@ const DWARFED: u64 = 8;
 const SIMILAR: f64 = 1.5;
 
 impl Cells {
-    pub const POINTS: Self = Self::Even(0.0);
+    pub(crate) const POINTS: Self = Self::Even(0.0);
 
     pub(super) fn new(sample: &Sample, resolution: Resolution) -> Result<Self, Error> {
         let Resolution::Width(width) = resolution else { return Ok(Self::infer(sample)) };
@@ -44,7 +44,7 @@ impl Cells {
 
     /// The largest power of ten of which all the sorted values are multiples, as far as twelve
     /// digits can tell.
-    pub fn decimal_step(values: &[f64]) -> Option<f64> {
+    pub(crate) fn decimal_step(values: &[f64]) -> Option<f64> {
         let largest = values.first()?.abs().max(values.last()?.abs());
         let first = largest.max(f64::MIN_POSITIVE).log10().floor() as i32;
         (first - 11..=first).rev().map(|power| 10f64.powi(power)).find(|step| {
@@ -53,7 +53,7 @@ impl Cells {
         })
     }
 
-    pub fn infer(sample: &Sample) -> Self {
+    pub(crate) fn infer(sample: &Sample) -> Self {
         if !sample.has_counts() {
             // Weights hide the ties, but a table of weighted values may still show its step.
             return Self::Even(step(sample.values(), 0.5).unwrap_or(0.0));

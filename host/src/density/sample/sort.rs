@@ -12,7 +12,7 @@ const LARGE: usize = 1 << 16;
 const CROWDED: u32 = 24;
 
 /// The finite `values` in rising order, with no negative zero.
-pub fn sorted(values: &[f64]) -> Vec<f64> {
+pub(super) fn sorted(values: &[f64]) -> Vec<f64> {
     if values.len() < LARGE {
         let mut sorted: Vec<f64> = values.iter().map(|value| value + 0.0).collect();
         sorted.sort_unstable_by(f64::total_cmp);

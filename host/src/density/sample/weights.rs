@@ -5,14 +5,14 @@ use crate::density::Error;
 /// Masses add up to about this at most, so that `f64` holds each sum exactly.
 const FULL_SCALE: f64 = (1u64 << 52) as f64;
 
-pub struct Weights {
+pub(super) struct Weights {
     pub masses: Vec<u64>,
     /// Kish's effective number of readings, if the masses are not counts.
     pub effective: Option<f64>,
 }
 
 impl Weights {
-    pub fn new(weights: &[f64], rows: usize) -> Result<Self, Error> {
+    pub(super) fn new(weights: &[f64], rows: usize) -> Result<Self, Error> {
         let count = weights.len();
         Error::unless(count == rows, "the number of weights", "that of the rows", count as f64)?;
         if let Some(row) = weights.iter().position(|weight| !(0.0..=f64::MAX).contains(weight)) {

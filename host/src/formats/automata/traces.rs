@@ -14,19 +14,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::borrow::Cow;
-use std::cmp::Reverse;
 use std::io::{self, BufRead, BufReader, Read};
 
 use itertools::Itertools;
 
 use crate::automata::{Alphabet, Symbol, Word};
 use crate::formats::file;
+use crate::formats::names::{
+    EMPTY_TRACE, Names, in_quotes, is_empty_trace, quote, quoted, separates,
+};
 
 /// The length of the longest line that is read, in bytes.
 pub const MAX_LINE_BYTES: usize = 64 << 20;
-
-pub(crate) const EMPTY_TRACE: &str = "ε";
 
 /// The lines of a file that are not blank.
 pub(crate) struct Lines<'a> {
@@ -46,7 +45,7 @@ pub(crate) struct Lines<'a> {
 impl<'a> Lines<'a> {
     /// Lines that begin with `#` are skipped, and so are those of separators alone, unless the
     /// names of the `inputs` need them. Messages call the text `name`.
-    pub fn new(text: Box<dyn Read + Send + 'a>, name: String, inputs: &Alphabet) -> Self {
+    pub(crate) fn new(text: Box<dyn Read + Send + 'a>, name: String, inputs: &Alphabet) -> Self {
         let is_filler = |&byte: &u8| !inputs.names().any(|name| name.as_bytes() == [byte]);
         let input = BufReader::with_capacity(1 << 16, text);
         Self {
@@ -63,7 +62,7 @@ impl<'a> Lines<'a> {
     }
 
     /// The next line, with its number and without its ending.
-    pub fn next_line(&mut self) -> Result<Option<(u64, &str)>, file::Error> {
+    pub(crate) fn next_line(&mut self) -> Result<Option<(u64, &str)>, file::Error> {
         while self.read_line().map_err(|cause| self.error(cause))? {
             if self.line.iter().all(|byte| self.filler.contains(byte)) {
                 self.blank += 1;
@@ -102,12 +101,12 @@ impl<'a> Lines<'a> {
     }
 
     /// Whether the next line may have to be waited for, as on a pipe.
-    pub fn may_wait(&self) -> bool {
+    pub(crate) fn may_wait(&self) -> bool {
         memchr::memchr2(b'\n', b'\r', self.input.buffer().trim_ascii_start()).is_none()
     }
 
     /// What to tell the user at the end, about blank lines or a file without a trace.
-    pub fn note(&self) -> Option<String> {
+    pub(crate) fn note(&self) -> Option<String> {
         let lines = if self.blank == 1 { "line" } else { "lines" };
         let note = || format!("skipped {} blank {lines}; the empty trace is written ε", self.blank);
         (self.blank > 0)
@@ -135,19 +134,16 @@ pub struct UnknownInput {
 #[derive(Clone, Debug)]
 pub struct Syntax<'a> {
     alphabet: &'a Alphabet,
-    /// The names with a separator in them, longest first. They are recognised without quotes too.
-    spaced: Vec<&'a str>,
+    names: Names<'a>,
     all_letters: bool,
 }
 
 impl<'a> Syntax<'a> {
     /// The syntax for words over `alphabet`.
     pub fn new(alphabet: &'a Alphabet) -> Self {
-        let spaced =
-            alphabet.names().filter(|name| name.trim_matches(separates).contains(separates));
         Self {
             alphabet,
-            spaced: spaced.sorted_by_key(|name| Reverse(name.len())).collect(),
+            names: Names::new(alphabet, |name| name.trim_matches(separates).contains(separates)),
             all_letters: alphabet.names().all(|name| name.chars().count() == 1),
         }
     }
@@ -184,11 +180,7 @@ impl<'a> Syntax<'a> {
                 rest = after_letter;
                 push(letter)?;
             } else {
-                let ends_well = |name: &&&str| rest.strip_prefix(**name).is_some_and(at_boundary);
-                let spaced = self.spaced.iter().find(ends_well).map(|name| name.len());
-                let length = spaced.or_else(|| rest.find(separates)).unwrap_or(rest.len());
-                push(&rest[..length])?;
-                rest = &rest[length..];
+                push(&self.names.take(&mut rest, separates))?;
             }
         }
         Ok(())
@@ -204,7 +196,7 @@ impl<'a> Syntax<'a> {
             [" ", ",", ";", "\t"].into_iter().find(|s| self.alphabet.symbol(s).is_none());
         let mut names = word.iter().map(|&symbol| {
             let name = self.alphabet.name(symbol);
-            let begins_another = self.spaced.iter().any(|other| {
+            let begins_another = self.names.punctuated.iter().any(|other| {
                 other.strip_prefix(name).is_some_and(|rest| rest.starts_with(separates))
             });
             if begins_another { in_quotes(name).into() } else { quote(name) }
@@ -213,67 +205,6 @@ impl<'a> Syntax<'a> {
     }
 }
 
-/// The names on a line, for a reader that knows no alphabet.
-pub(crate) fn fields(line: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    let mut rest = line;
-    std::iter::from_fn(move || {
-        rest = rest.trim_start_matches(separates);
-        let (name, after) = quoted(rest).unwrap_or_else(|| {
-            let (name, after) = rest.split_at(rest.find(separates).unwrap_or(rest.len()));
-            (name.into(), after)
-        });
-        (!std::mem::replace(&mut rest, after).is_empty()).then_some(name)
-    })
-}
-
-/// A name as one field of a line: in quotes, if it needs them.
-pub fn quote(name: &str) -> Cow<'_, str> {
-    let plain =
-        !name.is_empty() && !name.contains(|c: char| separates(c) || c == '"' || c.is_control());
-    if plain { name.into() } else { in_quotes(name).into() }
-}
-
-/// Quotes as CSV does, but line breaks and backslashes are escaped, so that a trace stays one line.
-pub(crate) fn in_quotes(name: &str) -> String {
-    let escaped = name.replace('\\', r"\\").replace('\n', r"\n").replace('\r', r"\r");
-    format!("\"{}\"", escaped.replace('"', "\"\""))
-}
-
-/// The quoted name at the start of `text`, and what follows it.
-pub(crate) fn quoted(text: &str) -> Option<(Cow<'_, str>, &str)> {
-    let mut characters = text.strip_prefix('"')?.chars();
-    let mut name = String::new();
-    loop {
-        let character = characters.next()?;
-        let unescaped = match (character, characters.clone().next()) {
-            ('"', Some('"')) | ('\\', Some('\\')) => character,
-            ('\\', Some('n')) => '\n',
-            ('\\', Some('r')) => '\r',
-            ('"', _) => return Some((name.into(), characters.as_str())),
-            _ => {
-                name.push(character);
-                continue;
-            }
-        };
-        name.push(unescaped);
-        characters.next();
-    }
-}
-
-/// Whether a line holds only a sign for the empty trace, and that is not the name of an input.
-pub(crate) fn is_empty_trace(line: &str, is_input: impl Fn(&str) -> bool) -> bool {
-    let only = line.trim_matches(separates);
-    [EMPTY_TRACE, "λ", r#""""#].contains(&only) && !is_input(only)
-}
-
 fn letters(text: &str) -> impl Iterator<Item = &str> {
     text.matches(|letter| !separates(letter))
-}
-
-pub(crate) fn at_boundary(rest: &str) -> bool {
-    rest.chars().next().is_none_or(separates)
-}
-
-pub(crate) fn separates(character: char) -> bool {
-    character.is_whitespace() || matches!(character, ',' | ';')
 }

@@ -14,13 +14,13 @@ const MOST_SPELLINGS: usize = 8 * MAX_VALUES;
 
 /// How often, and where first, a column shows one spelling.
 #[derive(Clone, Copy)]
-pub struct Uses {
+pub(super) struct Uses {
     pub count: usize,
     pub first_line: u64,
 }
 
 /// A column as it is read: each spelling once, and a code for each row.
-pub struct Cells {
+pub(super) struct Cells {
     spellings: IndexMap<Box<str>, Uses, FxBuildHasher>,
     /// The codes of the spellings that are one byte long, which most Boolean cells are.
     short: [u8; 128],
@@ -33,7 +33,7 @@ pub struct Cells {
 }
 
 impl Cells {
-    pub fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self {
             spellings: IndexMap::default(),
             short: [LARGE; 128],
@@ -45,7 +45,7 @@ impl Cells {
     }
 
     #[inline]
-    pub fn push(&mut self, cell: &str, line: u64) {
+    pub(super) fn push(&mut self, cell: &str, line: u64) {
         if let &[byte] = cell.as_bytes()
             && let Some(&code) = self.short.get(usize::from(byte)).filter(|&&code| code != LARGE)
         {
@@ -76,12 +76,12 @@ impl Cells {
     }
 
     /// Each spelling, in the order of its first use, up to far more than a category can have.
-    pub fn spellings(&self) -> impl Iterator<Item = (&str, Uses)> + Clone {
+    pub(super) fn spellings(&self) -> impl Iterator<Item = (&str, Uses)> + Clone {
         self.spellings.iter().map(|(spelling, &uses)| (&**spelling, uses))
     }
 
     /// The cells that came after the last of [`spellings`](Self::spellings).
-    pub fn spilled(&self) -> impl Iterator<Item = (&str, Uses)> + Clone {
+    pub(super) fn spilled(&self) -> impl Iterator<Item = (&str, Uses)> + Clone {
         self.spilled.iter().scan(self.spill.as_str(), |rest, &(length, first_line)| {
             let cell;
             (cell, *rest) = rest.split_at(length as usize);
@@ -90,7 +90,7 @@ impl Cells {
     }
 
     /// The cells, from the first row.
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
         let (mut large, mut spilled) = (self.large.iter(), self.spilled());
         self.codes.iter().filter_map(move |&code| {
             match if code == LARGE { *large.next()? } else { code.into() } {

@@ -17,7 +17,7 @@ use crate::formats::table;
 
 /// A column that rules speak of. Its fields and their order are part of the stored format.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Column {
+pub(super) struct Column {
     pub name: String,
     /// Its place in the table that the rules were learned from, counted from 0.
     pub position: usize,
@@ -25,7 +25,7 @@ pub struct Column {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Values {
+pub(super) enum Values {
     /// One bit: the spellings of false and true.
     Flag([String; 2]),
     /// A bit for each name, then one for a missing cell if training had any.
@@ -41,7 +41,7 @@ pub enum Values {
 }
 
 impl Column {
-    pub fn variables(&self) -> impl ExactSizeIterator<Item = Variable> {
+    pub(super) fn variables(&self) -> impl ExactSizeIterator<Item = Variable> {
         match &self.values {
             Values::Flag(_) => iter::repeat_n(Variable::Bit, 1),
             Values::Word { bits, .. } => iter::repeat_n(Variable::Bit, usize::from(*bits)),
@@ -53,7 +53,7 @@ impl Column {
     }
 
     /// The name of one of its variables.
-    pub fn variable_name(&self, variable: usize) -> Cow<'_, str> {
+    pub(super) fn variable_name(&self, variable: usize) -> Cow<'_, str> {
         match self.values {
             Values::Word { .. } => format!("{}[{variable}]", self.name).into(),
             _ => self.name.as_str().into(),
@@ -61,14 +61,14 @@ impl Column {
     }
 
     /// Two of its values that may be one, spelled in two ways.
-    pub fn look_alikes(&self) -> Option<[&str; 2]> {
+    pub(super) fn look_alikes(&self) -> Option<[&str; 2]> {
         let Values::Category { names, .. } = &self.values else { return None };
         let second = names.iter().duplicates_by(|name| likeness(name)).next()?;
         Some([names.iter().find(|name| likeness(name) == likeness(second))?, second])
     }
 
     /// The spelling of one value of one of its variables.
-    pub fn value_name(&self, value: usize) -> &str {
+    pub(super) fn value_name(&self, value: usize) -> &str {
         match &self.values {
             Values::Flag(spellings) => &spellings[value],
             Values::Word { .. } => ["0", "1"][value],
@@ -81,7 +81,7 @@ impl Column {
 
 /// A column at its place in a packed row.
 #[derive(Clone, Debug)]
-pub struct Field<'a> {
+pub(super) struct Field<'a> {
     pub column: &'a Column,
     first_bit: usize,
     /// The canonical spellings of a category's names.
@@ -89,7 +89,7 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    pub fn new(column: &'a Column, first_bit: usize) -> Self {
+    pub(super) fn new(column: &'a Column, first_bit: usize) -> Self {
         let lookup = match &column.values {
             Values::Category { names, .. } => {
                 names.iter().map(|n| spelling::canonical(n)).collect()
@@ -101,7 +101,7 @@ impl<'a> Field<'a> {
 
     /// Sets a cell's bits in a row, or says that the rules do not know its value.
     #[inline]
-    pub fn encode(&self, cell: &str, row: &mut [u32]) -> Option<()> {
+    pub(super) fn encode(&self, cell: &str, row: &mut [u32]) -> Option<()> {
         match &self.column.values {
             Values::Flag([no, yes]) => {
                 let value = match (cell.as_bytes(), no.as_bytes()) {
@@ -137,7 +137,7 @@ impl<'a> Field<'a> {
     }
 
     /// Why [`encode`](Self::encode) refused a cell.
-    pub fn complaint(&self, cell: &str) -> String {
+    pub(super) fn complaint(&self, cell: &str) -> String {
         let (name, value) = (shown(&self.column.name), quoted(cell));
         match &self.column.values {
             Values::Word { .. } if table::is_missing(cell) => format!("{name} is missing"),
@@ -157,7 +157,7 @@ impl<'a> Field<'a> {
     }
 
     /// The cell that a row holds.
-    pub fn decode(&self, row: &[u32]) -> Cow<'a, str> {
+    pub(super) fn decode(&self, row: &[u32]) -> Cow<'a, str> {
         let set = || (0..self.bits()).filter(|bit| bits::get(row, self.first_bit + bit));
         match self.column.values {
             Values::Flag(_) => self.column.value_name(set().count()).into(),
@@ -169,7 +169,7 @@ impl<'a> Field<'a> {
     }
 
     /// Which bits of a row a device sets for this column.
-    pub fn layout(&self) -> String {
+    pub(super) fn layout(&self) -> String {
         let (name, first) = (shown(&self.column.name), self.first_bit);
         let last = first + self.bits() - 1;
         match &self.column.values {

@@ -10,13 +10,13 @@ const WORDS: [[&str; 2]; 4] = [["0", "1"], ["false", "true"], ["no", "yes"], ["o
 const LETTERS: [[&str; 2]; 2] = [["n", "y"], ["f", "t"]];
 
 /// Whether a category's cell is missing. Some marks of a missing number are ordinary values here.
-pub fn is_missing(cell: &str) -> bool {
+pub(super) fn is_missing(cell: &str) -> bool {
     let values = ["-", "--", ".", "none", "nil", "missing", "undefined"];
     table::is_missing(cell) && !values.iter().any(|value| value.eq_ignore_ascii_case(cell))
 }
 
 /// A whole number without the `.0` that it gains in a column of floats; any other cell as it is.
-pub fn canonical(cell: &str) -> &str {
+pub(super) fn canonical(cell: &str) -> &str {
     let mantissa = cell.strip_suffix("e+00").or(cell.strip_suffix("E+00"));
     let number = mantissa.unwrap_or(cell);
     let digits = number.trim_end_matches('0');
@@ -27,7 +27,7 @@ pub fn canonical(cell: &str) -> &str {
 }
 
 /// What is left of a value without the differences that are usually slips of the hand.
-pub fn likeness(value: &str) -> String {
+pub(super) fn likeness(value: &str) -> String {
     value.trim_end_matches('.').to_lowercase()
 }
 
@@ -36,7 +36,7 @@ fn truth_in(pair: [&str; 2], cell: &str) -> Option<bool> {
 }
 
 /// What `cell` says in a column that spells one of its two values as `example`.
-pub fn truth(example: &str, cell: &str) -> Option<bool> {
+pub(super) fn truth(example: &str, cell: &str) -> Option<bool> {
     match LETTERS.into_iter().find(|&pair| truth_in(pair, example).is_some()) {
         Some(pair) => truth_in(pair, cell),
         None => WORDS.into_iter().find_map(|pair| truth_in(pair, cell)),
@@ -45,7 +45,7 @@ pub fn truth(example: &str, cell: &str) -> Option<bool> {
 
 /// How a column spells false and true, if all its cells are of one pair. One that it never shows gets
 /// the usual spelling.
-pub fn flag_spellings(cells: &[&str]) -> Option<[String; 2]> {
+pub(super) fn flag_spellings(cells: &[&str]) -> Option<[String; 2]> {
     let mut pairs = WORDS.into_iter().chain(LETTERS);
     let pair = pairs.find(|&pair| cells.iter().all(|cell| truth_in(pair, cell).is_some()))?;
     Some([false, true].map(|value| {
@@ -55,13 +55,13 @@ pub fn flag_spellings(cells: &[&str]) -> Option<[String; 2]> {
 }
 
 /// A name or value for a line of text: in quotes if it is empty or could disturb a terminal.
-pub fn shown(text: &str) -> Cow<'_, str> {
+pub(super) fn shown(text: &str) -> Cow<'_, str> {
     let is_plain = !text.is_empty() && !text.contains(char::is_control);
     if is_plain { text.into() } else { format!("{text:?}").into() }
 }
 
 /// A cell for a message: in quotes, and cut if it is long.
-pub fn quoted(cell: &str) -> String {
+pub(super) fn quoted(cell: &str) -> String {
     let start = &cell[..cell.floor_char_boundary(80)];
     format!("{start:?}{}", if start.len() < cell.len() { "…" } else { "" })
 }

@@ -16,7 +16,7 @@ pub const MAX_VALUES: usize = 1000;
 
 /// What the caller has said of a column.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wish {
+pub(super) enum Wish {
     None,
     Included,
     Word,
@@ -49,7 +49,7 @@ impl fmt::Display for Reason {
 }
 
 /// How a column is to be read, or why not at all.
-pub fn survey(
+pub(super) fn survey(
     column: &table::Column,
     cells: &Cells,
     wish: Wish,

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 /// How a column writes its words. The order of the variants is part of the stored format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Notation {
+pub(super) enum Notation {
     /// `0x1F`
     Hex,
     /// `0b11111`
@@ -21,7 +21,7 @@ pub enum Notation {
 }
 
 /// A word that has been read.
-pub struct Word {
+pub(super) struct Word {
     /// Its bits, from the lowest.
     pub value: SmallVec<[u32; 4]>,
     /// The number of bits that its digits stand for, leading zeros included.
@@ -30,7 +30,7 @@ pub struct Word {
 
 impl Word {
     /// The number of bits up to the highest that is set.
-    pub fn used_bits(&self) -> usize {
+    pub(super) fn used_bits(&self) -> usize {
         let top = self.value.iter().enumerate().rfind(|&(_, &word)| word != 0);
         top.map_or(0, |(index, word)| index * WORD_BITS + word.ilog2() as usize + 1)
     }
@@ -53,7 +53,7 @@ impl Word {
 
 impl Notation {
     /// The notation that a cell's prefix announces.
-    pub fn announced(cell: &str) -> Option<Self> {
+    pub(super) fn announced(cell: &str) -> Option<Self> {
         match cell.as_bytes() {
             [b'0', b'x' | b'X', _, ..] => Some(Self::Hex),
             [b'0', b'b' | b'B', b'0' | b'1', ..] => Some(Self::Binary),
@@ -62,7 +62,7 @@ impl Notation {
     }
 
     /// Reads a cell. One with a prefix is understood in any column.
-    pub fn parse(self, cell: &str) -> Option<Word> {
+    pub(super) fn parse(self, cell: &str) -> Option<Word> {
         match (Self::announced(cell), self) {
             (Some(Self::Hex), _) => Word::from_digits(&cell[2..], 4),
             // `0b10` is four hexadecimal digits too.
@@ -79,7 +79,7 @@ impl Notation {
     }
 
     /// Writes a word of `bits` bits.
-    pub fn write(self, value: &[u32], bits: usize) -> String {
+    pub(super) fn write(self, value: &[u32], bits: usize) -> String {
         let (number, digits) = (BigUint::from_slice(value), bits.div_ceil(4));
         match self {
             Self::Hex => format!("0x{number:0digits$X}"),
@@ -90,7 +90,7 @@ impl Notation {
         }
     }
 
-    pub fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Self::Hex | Self::BareHex => "hexadecimal",
             Self::Binary | Self::BareBinary => "binary",

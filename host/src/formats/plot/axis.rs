@@ -42,7 +42,11 @@ impl Scale {
 }
 
 impl Axis {
-    pub fn new(request: &Request, values: impl Iterator<Item = f64>, most_ticks: usize) -> Self {
+    pub(super) fn new(
+        request: &Request,
+        values: impl Iterator<Item = f64>,
+        most_ticks: usize,
+    ) -> Self {
         let scale = request.scale;
         let given =
             request.range.as_ref().map(|range| (scale.apply(range.start), scale.apply(range.end)));
@@ -82,12 +86,12 @@ impl Axis {
     }
 
     /// Where a value falls: from 0 to 1 if it is on the axis.
-    pub fn place(&self, value: f64) -> f64 {
+    pub(super) fn place(&self, value: f64) -> f64 {
         (self.scale.apply(value) - self.low) / (self.high - self.low)
     }
 
     /// The number of characters in the longest tick label.
-    pub fn longest_label(&self) -> usize {
+    pub(super) fn longest_label(&self) -> usize {
         self.ticks.iter().map(|tick| tick.1.chars().count()).max().unwrap_or(0)
     }
 

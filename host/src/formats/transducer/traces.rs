@@ -4,15 +4,12 @@
 //! A Moore machine's trace may begin with its first output, as `/output`.
 
 use std::borrow::Cow;
-use std::cmp::Reverse;
 
 use itertools::Itertools;
 
 use crate::automata::transducer::Transducer;
-use crate::automata::{Alphabet, StateId, Symbol};
-use crate::formats::automata::traces::{
-    EMPTY_TRACE, at_boundary, in_quotes, is_empty_trace, quote, quoted, separates,
-};
+use crate::automata::{StateId, Symbol};
+use crate::formats::names::{EMPTY_TRACE, Names, in_quotes, is_empty_trace, quote, separates};
 
 /// The first step at which a trace departs from a machine. Steps count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,7 +36,8 @@ pub struct Monitor<'a> {
 impl<'a> Monitor<'a> {
     /// The monitor for a machine.
     pub fn new(transducer: &'a Transducer) -> Self {
-        let (inputs, outputs) = (Names::new(&transducer.inputs), Names::new(&transducer.outputs));
+        let names = |alphabet| Names::new(alphabet, |name| name.contains(ends_input));
+        let (inputs, outputs) = (names(&transducer.inputs), names(&transducer.outputs));
         Self { transducer, inputs, outputs }
     }
 
@@ -52,7 +50,7 @@ impl<'a> Monitor<'a> {
             return Ok(());
         }
         if let Some(first) = machine.state_output(state)
-            && !self.inputs.odd.iter().any(|input| rest.starts_with(input))
+            && !self.inputs.punctuated.iter().any(|input| rest.starts_with(input))
             && let Some(found) = self.take_output(&mut rest)
             && found != outputs.name(first)
         {
@@ -64,7 +62,7 @@ impl<'a> Monitor<'a> {
             if rest.is_empty() {
                 break;
             }
-            let input = self.inputs.take(&mut rest, |next| next == '/' || separates(next));
+            let input = self.inputs.take(&mut rest, ends_input);
             let Some(symbol) = inputs.symbol(&input) else {
                 return Err(Deviation::UnknownInput { step, input: input.into() });
             };
@@ -89,29 +87,8 @@ impl<'a> Monitor<'a> {
     }
 }
 
-#[derive(Clone, Debug)]
-struct Names<'a> {
-    /// Those that hold punctuation, longest first. They are recognised without quotes too.
-    odd: Vec<&'a str>,
-}
-
-impl<'a> Names<'a> {
-    fn new(alphabet: &'a Alphabet) -> Self {
-        let odd = alphabet.names().filter(|name| name.contains(|c| c == '/' || separates(c)));
-        Self { odd: odd.sorted_by_key(|name| Reverse(name.len())).collect() }
-    }
-
-    fn take<'t>(&self, rest: &mut &'t str, ends: impl Fn(char) -> bool) -> Cow<'t, str> {
-        let name;
-        (name, *rest) = quoted(rest).unwrap_or_else(|| {
-            let ends_well = |after: &str| at_boundary(after) || after.starts_with(&ends);
-            let odd = self.odd.iter().find(|name| rest.strip_prefix(**name).is_some_and(ends_well));
-            let length = odd.map(|name| name.len()).or_else(|| rest.find(&ends));
-            let (name, after) = rest.split_at(length.unwrap_or(rest.len()));
-            (name.into(), after)
-        });
-        name
-    }
+fn ends_input(character: char) -> bool {
+    character == '/' || separates(character)
 }
 
 /// The trace of a word, which [`Monitor::check`] accepts.

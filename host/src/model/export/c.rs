@@ -10,7 +10,7 @@ use super::{Export, Name};
 
 impl Export {
     /// A C99 header that defines `NAME_model`, and needs only `<stdint.h>`.
-    pub fn c(&self, name: &Name) -> impl Display {
+    pub(super) fn c(&self, name: &Name) -> impl Display {
         fmt::from_fn(move |f| {
             let (upper, words) = (name.upper(), self.words.len());
             self.preamble(

@@ -99,7 +99,7 @@ impl Export {
     }
 
     /// What the model takes on a device.
-    pub fn footprint(&self) -> Footprint {
+    pub(super) fn footprint(&self) -> Footprint {
         // The C library's handles and code, which its tests hold to these figures.
         let (handles, handle_words, code_bytes) = match self.kind {
             Kind::Detector => (self.units.len(), 7, 22_528),

@@ -9,7 +9,7 @@ use super::{Export, Name};
 
 impl Export {
     /// Rust that defines `NAME_MODEL`, for `mod` or `include!`. It imports nothing.
-    pub fn rust(&self, name: &Name) -> impl Display {
+    pub(super) fn rust(&self, name: &Name) -> impl Display {
         fmt::from_fn(move |f| {
             let (upper, words) = (name.upper(), self.words.len());
             let opener = match self.kind {

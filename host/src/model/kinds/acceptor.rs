@@ -11,7 +11,8 @@ use crate::automata::{
     Acceptor, Alphabet, Dfa, Formula, MAX_STATES, Sampler, Simulator, StateId, Symbol, Word,
 };
 use crate::error::Within;
-use crate::formats::automata::traces::{self, Lines, Syntax};
+use crate::formats::automata::traces::{Lines, Syntax};
+use crate::formats::names::quote;
 use crate::model::check::Tally;
 use crate::model::{Description, Samples};
 use crate::{Error, Generator};
@@ -104,7 +105,7 @@ impl<'a> Reasons<'a> {
                 let (name, expected) = (self.alphabet.name(symbol), self.expected(state));
                 return format!(
                     "step {step}: {} cannot come here; expected {expected}",
-                    traces::quote(name)
+                    quote(name)
                 );
             }
             state = next;
@@ -121,10 +122,8 @@ impl<'a> Reasons<'a> {
             .alphabet
             .symbols()
             .filter(|&symbol| Some(self.dfa.next(state, symbol)) != self.dead);
-        let mut choices = live
-            .map(|symbol| traces::quote(self.alphabet.name(symbol)))
-            .take(MAX_LISTED + 1)
-            .collect_vec();
+        let mut choices =
+            live.map(|symbol| quote(self.alphabet.name(symbol))).take(MAX_LISTED + 1).collect_vec();
         if let Some(last) = choices.get_mut(MAX_LISTED) {
             *last = "others".into();
         }
@@ -159,7 +158,7 @@ impl fmt::Display for Report<'_> {
             self.residual.map_or("", |yes| if yes { ", residual" } else { ", not residual" });
         writeln!(f, "{}{residual}", self.kind.to_uppercase())?;
         writeln!(f, "states  {}", self.states)?;
-        writeln!(f, "inputs  {}", self.inputs.names().map(traces::quote).join(" "))?;
+        writeln!(f, "inputs  {}", self.inputs.names().map(quote).join(" "))?;
         writeln!(f, "start   {}", self.initial)?;
         for (number, State { accepting, prefix, next }) in self.transitions.iter().enumerate() {
             let after =
@@ -167,7 +166,7 @@ impl fmt::Display for Report<'_> {
             writeln!(f, "s{number}{}{after}", if *accepting { ", accepting" } else { "" })?;
             for (name, formula) in self.inputs.names().zip(next) {
                 if !formula.monomials().is_empty() {
-                    writeln!(f, "  {} -> {formula}", traces::quote(name))?;
+                    writeln!(f, "  {} -> {formula}", quote(name))?;
                 }
             }
         }

@@ -8,7 +8,8 @@ use serde::Serialize;
 use crate::automata::weighted::{Automaton, Representation, Runner, Sampler, Shape, Sparse};
 use crate::automata::{self, Alphabet, Symbol};
 use crate::field::Field;
-use crate::formats::automata::traces::{self, Lines, Syntax};
+use crate::formats::automata::traces::{Lines, Syntax};
+use crate::formats::names::quote;
 use crate::model::check::Tally;
 use crate::model::{Description, Samples};
 use crate::{Error, Generator};
@@ -107,7 +108,7 @@ impl fmt::Display for Report<'_> {
         let length = self.length.map_or(String::new(), |length| format!(" of length {length}"));
         writeln!(f, "a weighted automaton of dimension {states}, modulo {prime}")?;
         writeln!(f, "it accepts the traces{length} whose weight is not 0")?;
-        writeln!(f, "inputs   {}", self.inputs.iter().map(|name| traces::quote(name)).join(" "))?;
+        writeln!(f, "inputs   {}", self.inputs.iter().map(|name| quote(name)).join(" "))?;
         writeln!(f, "initial  {}", sum(self.initial.iter().copied()))?;
         writeln!(f, "final    {}", sum(self.finals.iter().copied()))?;
         let Some(edges) = &self.edges else {
@@ -116,7 +117,7 @@ impl fmt::Display for Report<'_> {
         edges.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).try_for_each(|edges| {
             let (from, input, ..) = edges[0];
             let to = sum(edges.iter().map(|&(.., to, weight)| (to, weight)));
-            writeln!(f, "s{from} on {}: {to}", traces::quote(input))
+            writeln!(f, "s{from} on {}: {to}", quote(input))
         })
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::formats::plot::{self, Chart, Layer, Scale};
 
 /// A DFA is given up where the subset construction has more states.
-pub const MAX_DFA_STATES: usize = 50_000;
+pub(super) const MAX_DFA_STATES: usize = 50_000;
 
 /// One run, or the medians of the runs with one size and k.
 #[derive(Clone, Copy, Debug, Serialize)]

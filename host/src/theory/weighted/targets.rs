@@ -11,14 +11,14 @@ use crate::automata::weighted::{self, Automaton, Error, SatDnf, Sparse};
 use crate::field::Prime;
 use crate::theory::targets::weighted as families;
 
-pub struct Target {
+pub(super) struct Target {
     pub automaton: Automaton,
     /// The same language, if the weights are 0 and 1.
     pub nfa: Option<Nfa>,
     pub paper_bound: f64,
 }
 
-pub fn dense(
+pub(super) fn dense(
     Setting { field, size, .. }: Setting,
     generator: &mut Generator,
 ) -> Result<Target, Error> {
@@ -26,7 +26,7 @@ pub fn dense(
     Ok(Target { automaton, nfa: None, paper_bound: size.get() as f64 })
 }
 
-pub fn k_ambiguous(
+pub(super) fn k_ambiguous(
     Setting { field, size, k }: Setting,
     generator: &mut Generator,
 ) -> Result<Target, Error> {
@@ -36,7 +36,7 @@ pub fn k_ambiguous(
 }
 
 /// The first probe goes the whole distance, and the others each somewhere nearer, if there is room.
-pub fn two_way(
+pub(super) fn two_way(
     Setting { field, size, k }: Setting,
     generator: &mut Generator,
 ) -> Result<Target, Error> {
@@ -54,7 +54,7 @@ pub fn two_way(
     })
 }
 
-pub fn sat_k_dnf(
+pub(super) fn sat_k_dnf(
     variables: usize,
     literals: usize,
     setting: Setting,
@@ -66,7 +66,7 @@ pub fn sat_k_dnf(
     )
 }
 
-pub fn tree(
+pub(super) fn tree(
     variables: usize,
     setting: Setting,
     generator: &mut Generator,

@@ -6,8 +6,8 @@ use super::MAX_TRANSITIONS;
 use crate::automata::{
     Acceptor, Afa, Alphabet, Class, Dfa, Formula, Limit, Nfa, NfaBuilder, StateId, Symbol,
 };
-use crate::formats::automata::traces;
 use crate::formats::dot::{Edge, Error, Graph, Position};
+use crate::formats::names;
 
 /// Where a fault of the whole graph is reported.
 const TOP: Position = Position { line: 1, column: 1 };
@@ -60,7 +60,7 @@ fn arrows<'a>(
     graph: &'a Graph,
     inputs: Option<&Alphabet>,
 ) -> Result<(Alphabet, Vec<Arrow<'a>>), Error> {
-    let listed = graph.attributes.get("inputs").map(|list| Alphabet::new(traces::fields(list)));
+    let listed = graph.attributes.get("inputs").map(|list| Alphabet::new(names::fields(list)));
     let listed = listed.transpose().map_err(|limit| TOP.error(limit))?;
     let given = inputs.or(listed.as_ref());
     let mut alphabet = given.cloned().unwrap_or_default();

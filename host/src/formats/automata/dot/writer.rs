@@ -4,14 +4,14 @@ use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
 use crate::automata::{Acceptor, Alphabet, StateId};
-use crate::formats::automata::traces;
 use crate::formats::dot::{Graph, Label, Node};
+use crate::formats::names;
 
 /// The diagram of an automaton, from which [`read`](super::read) gets it back.
 pub fn write(automaton: &Acceptor, alphabet: &Alphabet) -> Graph {
     let mut graph = Graph::default();
     graph.attributes.insert("automaton".into(), automaton.class().name().into());
-    graph.attributes.insert("inputs".into(), alphabet.names().map(traces::quote).join(" "));
+    graph.attributes.insert("inputs".into(), alphabet.names().map(names::quote).join(" "));
     graph.attributes.insert("rankdir".into(), "LR".into());
 
     // A UFA is drawn without points: its attribute says that all arrows are taken.

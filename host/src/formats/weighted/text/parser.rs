@@ -8,7 +8,7 @@ use super::Error;
 use super::tokens::{Kind, Token, tokens};
 use crate::automata::weighted::MAX_VARIABLES;
 
-pub struct Parser<'a> {
+pub(super) struct Parser<'a> {
     tokens: Vec<Token<'a>>,
     at: usize,
     names: IndexSet<String>,
@@ -18,7 +18,7 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     /// Reads the line of variables, if there is one.
-    pub fn new(text: &'a str) -> Result<Self, Error> {
+    pub(super) fn new(text: &'a str) -> Result<Self, Error> {
         let mut parser =
             Self { tokens: tokens(text), at: 0, names: IndexSet::new(), closed: false };
         if let [first, colon, ..] = parser.tokens[..]
@@ -42,31 +42,31 @@ impl<'a> Parser<'a> {
         Ok(parser)
     }
 
-    pub fn variables(&self) -> usize {
+    pub(super) fn variables(&self) -> usize {
         self.names.len()
     }
 
-    pub fn into_names(self) -> Vec<String> {
+    pub(super) fn into_names(self) -> Vec<String> {
         self.names.into_iter().collect()
     }
 
     /// Passes the next token, if it is of this kind.
-    pub fn takes(&mut self, kind: Kind) -> bool {
+    pub(super) fn takes(&mut self, kind: Kind) -> bool {
         let found = self.next().kind == kind;
         self.at += usize::from(found && kind != Kind::End);
         found
     }
 
-    pub fn expect(&mut self, kind: Kind, wanted: &str) -> Result<(), Error> {
+    pub(super) fn expect(&mut self, kind: Kind, wanted: &str) -> Result<(), Error> {
         if self.takes(kind) { Ok(()) } else { Err(self.unexpected(wanted)) }
     }
 
-    pub fn constant(&mut self) -> Option<bool> {
+    pub(super) fn constant(&mut self) -> Option<bool> {
         [false, true].into_iter().find(|&value| self.takes(Kind::Constant(value)))
     }
 
     /// Passes a name, and returns its variable's number.
-    pub fn variable(&mut self, wanted: &str) -> Result<usize, Error> {
+    pub(super) fn variable(&mut self, wanted: &str) -> Result<usize, Error> {
         let Token { kind: Kind::Name, text, .. } = self.next() else {
             return Err(self.unexpected(wanted));
         };
@@ -83,7 +83,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The error for something wrong at the next token.
-    pub fn error(&self, cause: impl Display) -> Error {
+    pub(super) fn error(&self, cause: impl Display) -> Error {
         let Token { line, column, .. } = self.next();
         crate::formats::Position { line: line as u32, column: column as u32 }.error(cause)
     }

@@ -1,7 +1,7 @@
 //! The words and signs of a formula or a tree.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub(super) enum Kind {
     Name,
     Constant(bool),
     Not,
@@ -17,7 +17,7 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Token<'a> {
+pub(super) struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,
     pub line: usize,
@@ -25,7 +25,7 @@ pub struct Token<'a> {
 }
 
 /// The tokens of a text, and then its end.
-pub fn tokens(text: &str) -> Vec<Token<'_>> {
+pub(super) fn tokens(text: &str) -> Vec<Token<'_>> {
     let (mut tokens, mut end) = (Vec::new(), (1, 1));
     let in_name = |character: char| character.is_alphanumeric() || character == '_';
     for (line, whole) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {

@@ -1,23 +1,33 @@
-//! Minimal DFAs, by Hopcroft's algorithm.
+//! The smallest deterministic automaton of any kind, by Hopcroft's algorithm.
 
 use std::ops::Range;
 
-use super::Dfa;
-use crate::automata::{StateId, Symbol};
+use itertools::iproduct;
 
-impl Dfa {
-    /// The minimal DFA for the language, with its states in breadth-first order. Two DFAs have the
-    /// same language exactly if these are equal.
-    pub fn minimized(&self) -> Self {
+use super::lists::Lists;
+use super::{StateId, Symbol};
+
+/// The transitions of a complete deterministic automaton, and what its states show.
+pub(super) struct Deterministic<Next> {
+    pub(super) inputs: usize,
+    pub(super) next: Next,
+    /// For each state, a small number for all that tells it from others without taking an input.
+    pub(super) labels: Vec<u32>,
+}
+
+impl<Next: Fn(StateId, Symbol) -> StateId> Deterministic<Next> {
+    /// One state of each class that the start reaches, breadth first, and their transitions as
+    /// places in that list, state by state.
+    pub(super) fn minimized(&self) -> (Vec<StateId>, Vec<StateId>) {
         let class_of = self.classes();
-        let mut number = vec![None; self.states()];
+        let mut number = vec![None; self.labels.len()];
         number[class_of[0] as usize] = Some(StateId::START);
         let mut kept = vec![StateId::START];
         let mut next = Vec::new();
         let mut done = 0;
         while let Some(&state) = kept.get(done) {
-            for symbol in Symbol::all(self.inputs()) {
-                let to = self.next(state, symbol);
+            for symbol in Symbol::all(self.inputs) {
+                let to = (self.next)(state, symbol);
                 next.push(*number[class_of[to.index()] as usize].get_or_insert_with(|| {
                     kept.push(to);
                     StateId::at(kept.len() - 1)
@@ -25,27 +35,35 @@ impl Dfa {
             }
             done += 1;
         }
-        Self::from_fn(
-            self.inputs(),
-            kept.len(),
-            |state| self.is_accepting(kept[state.index()]),
-            |state, symbol| next[state.index() * self.inputs() + symbol.index()],
-        )
+        (kept, next)
     }
 
-    /// A number for each state, which two states share exactly if they accept the same words.
+    /// The states that lead to each state on each input, at `state * inputs + symbol`.
+    pub(super) fn predecessors(&self) -> Lists {
+        let (states, inputs) = (self.labels.len(), self.inputs);
+        let arrow = |(from, symbol): (StateId, Symbol)| {
+            (((self.next)(from, symbol).index() * inputs + symbol.index()) as u32, from.0)
+        };
+        let arrows = iproduct!(StateId::all(states), Symbol::all(inputs)).map(arrow);
+        Lists::grouped(states * inputs, arrows.collect())
+    }
+
+    /// A number for each state, which two states share exactly if no word tells them apart.
     pub(super) fn classes(&self) -> Vec<u32> {
+        let (states, inputs) = (self.labels.len(), self.inputs);
         let predecessors = self.predecessors();
-        let mut partition = Partition::new(self.states());
-        let accepting = StateId::all(self.states()).filter(|&state| self.is_accepting(state));
-        partition.split_by(accepting.map(|state| state.0));
+        let labels = self.labels.iter().max().map_or(0, |&last| last as usize + 1);
+        let with_label = Lists::grouped(labels, self.labels.iter().copied().zip(0..).collect());
+        let mut partition = Partition::new(states);
+        (1..labels).for_each(|label| partition.split_by(with_label.get(label).iter().copied()));
+
         // A new block is the smaller half of an old one, so no state is in over log n splitters.
         let mut splitter = 1;
         let mut members = Vec::new();
         while let Some(block) = partition.blocks.get(splitter) {
             partition.order[block.places.clone()].clone_into(&mut members);
-            for symbol in 0..self.inputs() {
-                let before = |&to: &u32| predecessors.get(to as usize * self.inputs() + symbol);
+            for symbol in 0..inputs {
+                let before = |&to: &u32| predecessors.get(to as usize * inputs + symbol);
                 partition.split_by(members.iter().flat_map(before).copied());
             }
             splitter += 1;

@@ -10,12 +10,12 @@ pub(crate) struct Lists {
 }
 
 impl Lists {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { offsets: vec![0], items: Vec::new() }
     }
 
     /// `count` sets, from pairs of a set's number and a member, in any order.
-    pub fn grouped(count: usize, mut pairs: Vec<(u32, u32)>) -> Self {
+    pub(crate) fn grouped(count: usize, mut pairs: Vec<(u32, u32)>) -> Self {
         pairs.sort_unstable();
         pairs.dedup();
         let mut offsets = vec![0; count + 1];
@@ -24,18 +24,18 @@ impl Lists {
         Self { offsets, items: pairs.into_iter().map(|(_, item)| item).collect() }
     }
 
-    pub fn push(&mut self, list: impl IntoIterator<Item = u32>) {
+    pub(crate) fn push(&mut self, list: impl IntoIterator<Item = u32>) {
         self.items.extend(list);
         self.offsets.push(self.items.len() as u32);
     }
 
     #[inline]
-    pub fn get(&self, index: usize) -> &[u32] {
+    pub(crate) fn get(&self, index: usize) -> &[u32] {
         self.view().get(index)
     }
 
     #[inline]
-    pub fn view(&self) -> view::Lists<'_> {
+    pub(crate) fn view(&self) -> view::Lists<'_> {
         view::Lists { offsets: &self.offsets, items: &self.items }
     }
 }
