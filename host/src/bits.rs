@@ -56,7 +56,7 @@ impl BitSet {
 
     /// The packed row, for the core's kernels to change. They cannot grow it.
     #[inline]
-    pub fn words_mut(&mut self) -> &mut [u32] {
+    pub(crate) fn words_mut(&mut self) -> &mut [u32] {
         &mut self.words
     }
 
@@ -85,18 +85,13 @@ impl BitSet {
         if member { self.insert(number) } else { self.remove(number) }
     }
 
-    /// Removes all members, and keeps the room.
-    pub fn clear(&mut self) {
-        self.words.fill(0);
-    }
-
     /// The number of members.
     pub fn count(&self) -> usize {
         self.count_common(self)
     }
 
     /// The number of members that both sets have.
-    pub fn count_common(&self, other: &Self) -> usize {
+    pub(crate) fn count_common(&self, other: &Self) -> usize {
         count_common(&self.words, &other.words)
     }
 
@@ -114,13 +109,13 @@ impl BitSet {
 
     /// Whether the sets share a member.
     #[inline]
-    pub fn intersects(&self, other: &Self) -> bool {
+    pub(crate) fn intersects(&self, other: &Self) -> bool {
         kernels::intersects(&self.words, &other.words)
     }
 
     /// The smallest member.
     #[inline]
-    pub fn first(&self) -> Option<usize> {
+    pub(crate) fn first(&self) -> Option<usize> {
         kernels::first_one(&self.words)
     }
 

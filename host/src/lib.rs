@@ -53,9 +53,10 @@ pub use choice::Choice;
 pub use error::Error;
 pub use model::Model;
 pub use progress::{Note, Observer, OnProgress, Progress};
-pub use random::{Generator, generator, generator_for};
+pub use random::{Generator, generator};
 
 /// Runs the examples in the README.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
+pub(crate) use random::generator_for;

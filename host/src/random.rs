@@ -11,7 +11,7 @@ pub fn generator(seed: u64) -> Generator {
 }
 
 /// The generator for one of many jobs, so that results do not depend on which thread runs it.
-pub fn generator_for(seed: u64, job: u64) -> Generator {
+pub(crate) fn generator_for(seed: u64, job: u64) -> Generator {
     // Mixing the seed first keeps the jobs of neighbouring seeds apart.
     generator(generator(seed).next_u64() ^ job)
 }

@@ -34,7 +34,7 @@ pub fn equal(left: &[u32], right: &[u32]) -> bool {
 
 /// The lowest bit in which the rows differ.
 #[inline]
-pub fn first_difference(left: &[u32], right: &[u32]) -> Option<usize> {
+pub(crate) fn first_difference(left: &[u32], right: &[u32]) -> Option<usize> {
     let mut start = 0usize;
     for (left, right) in left.iter().zip(right) {
         if left != right {

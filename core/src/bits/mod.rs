@@ -22,8 +22,7 @@ mod row;
 mod tests;
 
 pub use combine::{and_assign, and_not_assign, copy, or_assign, xor_assign};
-pub use compare::{
-    count, count_common, dot, equal, first_difference, intersects, is_subset, is_zero,
-};
+pub(crate) use compare::first_difference;
+pub use compare::{count, count_common, dot, equal, intersects, is_subset, is_zero};
 pub use ones::{Ones, first_one, ones};
 pub use row::{WORD_BITS, assign, clear, fill_first, flip, get, row, row_mut, set, words_for};

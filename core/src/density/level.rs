@@ -84,7 +84,7 @@ impl Excess for Standing {
 impl Level {
     /// How a set of this size stands at this level.
     #[inline]
-    pub fn standing(self, Size { mass, width }: Size) -> Standing {
+    pub(crate) fn standing(self, Size { mass, width }: Size) -> Standing {
         let times = |a: u64, b: u64| (u128::from(a) * u128::from(b)).cast_signed();
         let excess = times(mass, self.width).wrapping_sub(times(width, self.mass));
         Standing { excess, mass, width: Reverse(width) }

@@ -40,14 +40,14 @@ impl Interval {
     /// The smallest interval that holds both.
     #[must_use]
     #[inline]
-    pub fn hull(self, other: Self) -> Self {
+    pub(crate) fn hull(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
     /// The interval with each end moved outwards, as far as readings go.
     #[must_use]
     #[inline(never)]
-    pub const fn widened(self, below: u32, above: u32) -> Self {
+    pub(crate) const fn widened(self, below: u32, above: u32) -> Self {
         Self {
             low: self.low.saturating_sub_unsigned(below),
             high: self.high.saturating_add_unsigned(above),

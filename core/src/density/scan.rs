@@ -65,12 +65,12 @@ impl Choice {
     const ENDS: u8 = 2;
 
     /// The choice as two bits, for packing.
-    pub const fn to_bits(self) -> u8 {
+    pub(crate) const fn to_bits(self) -> u8 {
         self.0
     }
 
     /// The choice in the low two bits.
-    pub const fn from_bits(bits: u8) -> Self {
+    pub(crate) const fn from_bits(bits: u8) -> Self {
         Self(bits & 3)
     }
 }
@@ -95,14 +95,14 @@ pub fn advance<E: Excess>(lanes: &mut [Lane<E>], gap: E, cell: E, mut note: impl
 
 /// Walks the cells from last to first and tells which of them the best set covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Trace {
+pub(crate) struct Trace {
     runs_left: usize,
     in_run: bool,
 }
 
 /// A covered cell's place in its run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Covered {
+pub(crate) struct Covered {
     /// The run starts here. The trace meets this cell last.
     pub first: bool,
     /// The run ends here.
@@ -111,13 +111,13 @@ pub struct Covered {
 
 impl Trace {
     /// A trace of the best set of at most `runs` runs, which needs as many lanes.
-    pub const fn new(runs: usize) -> Self {
+    pub(crate) const fn new(runs: usize) -> Self {
         Self { runs_left: runs, in_run: false }
     }
 
     /// Steps over one cell, given a way to look up a lane's choice at it.
     #[inline]
-    pub fn back(&mut self, choice_of: impl FnOnce(usize) -> Choice) -> Option<Covered> {
+    pub(crate) fn back(&mut self, choice_of: impl FnOnce(usize) -> Choice) -> Option<Covered> {
         let lane = self.runs_left.checked_sub(1)?;
         let Choice(choice) = choice_of(lane);
         let last = !self.in_run;

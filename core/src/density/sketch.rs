@@ -68,7 +68,7 @@ impl<'a> Sketch<'a> {
     /// no more than its bin: a rare value that happens to be sampled must not look common. With a
     /// `mass` of zero it makes no new bin.
     #[inline(never)]
-    pub fn insert_up_to(&mut self, reading: i32, mass: u32, most: u32) {
+    pub(crate) fn insert_up_to(&mut self, reading: i32, mass: u32, most: u32) {
         let place = self.slots.partition_point(|bin| bin.mass != 0 && bin.span.high < reading);
         match self.slots.get_mut(place..) {
             Some([bin, ..]) if bin.mass != 0 && bin.span.low <= reading => {
@@ -95,7 +95,7 @@ impl<'a> Sketch<'a> {
     ///
     /// Each bin also loses an eighth of its width at either end, or a wide one would outlive the
     /// readings that stretched it. Readings that still come win the ground back.
-    pub fn fade(&mut self, least: u32) {
+    pub(crate) fn fade(&mut self, least: u32) {
         for Bin { span, mass } in self.slots.iter_mut() {
             let eighth = (span.width() / 8).cast_signed();
             (span.low, span.high) = (span.low.wrapping_add(eighth), span.high.wrapping_sub(eighth));

@@ -109,7 +109,7 @@ pub enum Error {
     /// A layer would have more than [`MAX_WIDTH`] states.
     #[error("the weighted automaton is past the dimension limit of {MAX_WIDTH} states in a layer")]
     TooWide,
-    /// The weights would take more than [`MAX_WORDS`] words.
+    /// The weights would take too much memory.
     #[error("the weighted automaton is past the limit of {} MiB of weights", MAX_WORDS >> 18)]
     TooLarge,
     /// Two automata cannot be combined.

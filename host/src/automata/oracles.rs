@@ -47,7 +47,7 @@ pub struct Words {
 
 impl Words {
     /// The usual mean length.
-    pub const MEAN_LENGTH: u16 = 12;
+    pub(crate) const MEAN_LENGTH: u16 = 12;
 
     /// The words over that many `inputs`, with the usual mean length.
     pub fn new(inputs: usize) -> Self {

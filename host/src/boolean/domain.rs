@@ -101,7 +101,7 @@ impl Domain {
     }
 
     /// The inverse of [`literal`](Self::literal).
-    pub fn condition(&self, literal: Literal) -> Condition {
+    pub(crate) fn condition(&self, literal: Literal) -> Condition {
         let variable = self.owner(literal);
         let value = match &self.variables[variable] {
             (Variable::Bit, _) => literal.value().into(),
@@ -111,14 +111,14 @@ impl Domain {
     }
 
     /// The value that `row` gives a variable, unless it gives a category none or several.
-    pub fn value(&self, row: &[u32], variable: usize) -> Option<usize> {
+    pub(crate) fn value(&self, row: &[u32], variable: usize) -> Option<usize> {
         let mut values = self.literals(variable, Missing::Value).enumerate();
         let (value, _) = values.find(|(_, literal)| literal.holds(row))?;
         values.all(|(_, literal)| !literal.holds(row)).then_some(value)
     }
 
     /// Whether some variable can be missing.
-    pub fn has_missing(&self) -> bool {
+    pub(crate) fn has_missing(&self) -> bool {
         self.variables.iter().any(|v| matches!(v, (Variable::Category { missing: true, .. }, _)))
     }
 

@@ -8,7 +8,7 @@ use super::{Examples, Rules};
 use crate::confidence::rate_at_most;
 
 /// The share of held-out rows that [`Shape::Strictest`](super::Shape::Strictest) wants accepted.
-pub const WANTED_COVERAGE: f64 = 0.995;
+pub(crate) const WANTED_COVERAGE: f64 = 0.995;
 
 /// One row in this many is held out.
 const HELD_OUT: usize = 4;
@@ -30,7 +30,7 @@ impl Trial {
     }
 
     /// Whether it reaches [`WANTED_COVERAGE`].
-    pub fn passes(&self) -> bool {
+    pub(crate) fn passes(&self) -> bool {
         self.accepted >= WANTED_COVERAGE
     }
 }

@@ -52,14 +52,17 @@ pub use domain::{Condition, Domain, Variable};
 pub use error::Error;
 pub use examples::Examples;
 pub use from_oracle::{Bound, OracleRun, SampleSizes, learn_from_oracle};
-pub use held_out::{Coverage, Learned, Trial, WANTED_COVERAGE};
+pub use held_out::{Coverage, Learned, Trial};
 pub use learn::{Shape, learn};
 pub use learnlet_core::boolean::Literal;
-pub use limits::{MAX_CLAUSES, MAX_PATTERNS, MAX_VARIABLES, MAX_WIDTH};
+pub use limits::{MAX_VARIABLES, MAX_WIDTH};
 
 pub use monomials::max_monomials;
 pub use rules::{Form, Rules};
 
+pub(crate) use held_out::WANTED_COVERAGE;
+pub(crate) use limits::MAX_CLAUSES;
+pub(crate) use limits::MAX_PATTERNS;
 pub use targets::random_dnf;
 pub use terms::{Terms, learn_terms};
 pub use unseen::learn_clauses;

@@ -82,7 +82,7 @@ impl Rules {
     }
 
     /// The conditions that every pattern has.
-    pub fn shared(&self) -> Vec<Condition> {
+    pub(crate) fn shared(&self) -> Vec<Condition> {
         let first = self.patterns.iter().next().unwrap_or_default().iter();
         let shared = first.filter(|l| self.patterns.iter().all(|one| one.binary_search(l).is_ok()));
         shared.map(|&literal| self.domain.condition(literal)).collect()

@@ -29,10 +29,13 @@ mod sample;
 mod shape;
 pub mod whole;
 
-pub use ellipsoid::{Axis, Ellipsoid, MAX_DIMENSION, ellipsoid};
+pub use ellipsoid::{Axis, Ellipsoid, ellipsoid};
 pub use error::Error;
 pub use goal::Goal;
-pub use line::{Count, Intervals, MAX_INTERVALS, Reference, intervals};
-pub use polygon::{MAX_POLYGON_POINTS, Polygon, polygon};
-pub use sample::{MAX_MAGNITUDE, Points, Resolution, Sample};
+pub use line::{Count, Intervals, Reference, intervals};
+pub use polygon::{Polygon, polygon};
+pub use sample::{Points, Resolution, Sample};
 pub use shape::{LevelSet, Shape};
+
+pub(crate) use polygon::MAX_POLYGON_POINTS;
+pub(crate) use sample::MAX_MAGNITUDE;

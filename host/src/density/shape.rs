@@ -74,7 +74,7 @@ pub struct LevelSet<S> {
 
 impl<S> LevelSet<S> {
     /// The same standing for another form of the set.
-    pub fn map<T>(self, convert: impl FnOnce(S) -> T) -> LevelSet<T> {
+    pub(crate) fn map<T>(self, convert: impl FnOnce(S) -> T) -> LevelSet<T> {
         let Self { shape, level, mass, measure } = self;
         LevelSet { shape: convert(shape), level, mass, measure }
     }

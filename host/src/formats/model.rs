@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::{Error, file};
 
 /// The size of the largest model file that is read, in bytes.
-pub const MAX_BYTES: u64 = 1 << 30;
+pub(crate) const MAX_BYTES: u64 = 1 << 30;
 
 /// A stored model of any kind, which owns its parts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,7 +74,7 @@ impl ModelFile {
     }
 
     /// The labels, or `None` for a model that has none, as one from a device.
-    pub fn labels<T: DeserializeOwned>(&self) -> Result<Option<T>, model::Error> {
+    pub(crate) fn labels<T: DeserializeOwned>(&self) -> Result<Option<T>, model::Error> {
         if self.labels.is_empty() {
             return Ok(None);
         }

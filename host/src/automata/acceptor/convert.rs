@@ -65,7 +65,7 @@ impl Acceptor {
     }
 
     /// The automaton for all other words, with the same states. NFAs and UFAs trade places. Only an
-    /// AFA can meet a limit, that of [`Formula::dual`].
+    /// AFA can meet a limit, on the monomials of a formula.
     pub fn complement(&self) -> Result<Self, Limit> {
         Ok(match self {
             Self::Dfa(dfa) => dfa.complement().into(),

@@ -21,7 +21,7 @@ pub struct Formula(Vec<Vec<StateId>>);
 
 impl Formula {
     /// The most monomials that [`dual`](Self::dual) builds.
-    pub const MAX_MONOMIALS: usize = 10_000;
+    pub(crate) const MAX_MONOMIALS: usize = 10_000;
 
     /// The disjunction of these conjunctions of states.
     pub fn new(monomials: impl IntoIterator<Item = impl IntoIterator<Item = StateId>>) -> Self {
@@ -56,7 +56,7 @@ impl Formula {
     }
 
     /// The formula with "and" and "or" exchanged.
-    pub fn dual(&self) -> Result<Self, Limit> {
+    pub(crate) fn dual(&self) -> Result<Self, Limit> {
         self.0.iter().try_fold(Self::all([]), |dual, monomial| {
             if dual.0.len() * monomial.len() > Self::MAX_MONOMIALS {
                 return Err(Limit::fixed("monomials in a formula", Self::MAX_MONOMIALS));

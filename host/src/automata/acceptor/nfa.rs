@@ -75,7 +75,7 @@ impl Nfa {
     }
 
     /// Whether no word has two runs.
-    pub fn is_deterministic(&self) -> bool {
+    pub(crate) fn is_deterministic(&self) -> bool {
         self.transitions.view().offsets.array_windows().all(|[start, end]| end - start <= 1)
     }
 

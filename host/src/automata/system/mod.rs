@@ -63,7 +63,7 @@ pub(crate) use values::{Values, verdict};
 /// The output of a system that says nothing in time.
 pub const SILENCE: &str = "(silence)";
 /// The length of the longest output, in bytes.
-pub const MAX_LINE_BYTES: usize = 1 << 16;
+pub(crate) const MAX_LINE_BYTES: usize = 1 << 16;
 
 /// What messages call a sequence of inputs.
 fn describe<'a>(inputs: impl ExactSizeIterator<Item = &'a str>) -> String {

@@ -143,7 +143,7 @@ impl<'a> Session<'a> {
     }
 
     /// Begins a new word. Gives the first output, if this is a Moore session.
-    pub fn restart(&mut self) -> Result<Option<Symbol>, Error> {
+    pub(crate) fn restart(&mut self) -> Result<Option<Symbol>, Error> {
         self.watch()?;
         if self.memory.tree.bytes().saturating_sub(self.recalled_bytes) > MAX_REMEMBERED_BYTES {
             self.memory.clear(self.inputs.len());
@@ -156,7 +156,7 @@ impl<'a> Session<'a> {
 
     /// Adds an input to the word, and gives its output.
     #[inline]
-    pub fn step(&mut self, input: Symbol) -> Result<Symbol, Error> {
+    pub(crate) fn step(&mut self, input: Symbol) -> Result<Symbol, Error> {
         if input.index() >= self.inputs.len() {
             return Err(Error::Other(format!("there is no input number {}", input.0).into()));
         }

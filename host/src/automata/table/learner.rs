@@ -75,7 +75,7 @@ impl TableLearner {
     }
 
     /// Whether the hypothesis is the larger automaton of line 10 of Algorithm 4.
-    pub fn is_certifying(&self) -> bool {
+    pub(crate) fn is_certifying(&self) -> bool {
         self.certificate.is_some()
     }
 

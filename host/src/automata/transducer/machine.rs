@@ -101,7 +101,7 @@ impl Machine {
     }
 
     /// The transitions that `word` takes from `state`.
-    pub fn walk(&self, state: StateId, word: &[Symbol]) -> impl Iterator<Item = Transition> {
+    pub(crate) fn walk(&self, state: StateId, word: &[Symbol]) -> impl Iterator<Item = Transition> {
         word.iter().scan(state, |state, &input| {
             let transition = self.step(*state, input);
             *state = transition.next;
@@ -136,12 +136,12 @@ impl Machine {
     }
 
     /// The Mealy machine that gives the same outputs for inputs.
-    pub fn into_mealy(self) -> Self {
+    pub(crate) fn into_mealy(self) -> Self {
         Self { state_outputs: None, ..self }
     }
 
     /// The Moore machine that shows `first`, and then the last output of this one.
-    pub fn to_moore(&self, first: Symbol) -> Self {
+    pub(crate) fn to_moore(&self, first: Symbol) -> Self {
         let start = Transition { next: StateId::START, output: first };
         // Its states are the transitions that can be taken, breadth first.
         let (mut found, mut next) = (IndexSet::<_, FxBuildHasher>::from_iter([start]), Vec::new());

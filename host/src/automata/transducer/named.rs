@@ -23,7 +23,7 @@ impl Transducer {
     }
 
     /// The Moore machine that shows `1` in a DFA's accepting states, and `0` in the others.
-    pub fn from_dfa(dfa: &Dfa, inputs: Alphabet) -> Self {
+    pub(crate) fn from_dfa(dfa: &Dfa, inputs: Alphabet) -> Self {
         let shown = StateId::all(dfa.states()).map(|state| Symbol(dfa.is_accepting(state).into()));
         let machine =
             Machine::moore(shown.collect(), dfa.inputs(), |state, input| dfa.next(state, input));
@@ -38,7 +38,7 @@ impl Transducer {
     }
 
     /// This machine and another over the inputs that both have, with their outputs numbered alike.
-    pub fn aligned(&self, other: &Self) -> Result<[Self; 2], Limit> {
+    pub(crate) fn aligned(&self, other: &Self) -> Result<[Self; 2], Limit> {
         let inputs =
             Alphabet::new(self.inputs.names().filter(|name| other.inputs.symbol(name).is_some()))?;
         let mine = self.over(&inputs, Alphabet::default())?;

@@ -100,7 +100,7 @@ impl Automaton {
     }
 
     /// The automaton that gives each word the weight of its mirror image.
-    pub fn reversed(&self) -> Self {
+    pub(crate) fn reversed(&self) -> Self {
         let last = self.shape.last();
         let reversed = Self::zeros(self.field, self.inputs, self.shape, |l| self.sizes[last - l]);
         let mut reversed = reversed.expect("the size is the same");

@@ -31,7 +31,7 @@ pub struct Learned {
 
 impl Learned {
     /// The same in the least dimension. Only a hypothesis that is exact is sure to have it already.
-    pub fn minimized(self) -> Result<Self, super::Error> {
+    pub(crate) fn minimized(self) -> Result<Self, super::Error> {
         Ok(Self { automaton: self.automaton.minimized()?, ..self })
     }
 }
@@ -44,7 +44,7 @@ pub fn learner(field: Vectorized, inputs: usize, shape: Shape) -> Learner {
 }
 
 /// Refines a learner's hypothesis until `oracle` accepts it, or something fails.
-pub fn refine_with<M: Membership<Answer: Into<u32>>>(
+pub(crate) fn refine_with<M: Membership<Answer: Into<u32>>>(
     learner: &mut Learner,
     system: &mut M,
     oracle: &mut impl Equivalence<Hypothesis, M, Instance = Word, Error = LearnerError<M::Error>>,
@@ -57,7 +57,7 @@ pub fn refine_with<M: Membership<Answer: Into<u32>>>(
 }
 
 /// The hypothesis that `oracle` accepts.
-pub fn learn_with<M: Membership<Answer: Into<u32>>>(
+pub(crate) fn learn_with<M: Membership<Answer: Into<u32>>>(
     mut learner: Learner,
     system: &mut M,
     oracle: &mut impl Equivalence<Hypothesis, M, Instance = Word, Error = LearnerError<M::Error>>,

@@ -47,14 +47,13 @@ pub use automaton::Automaton;
 pub use equivalence::witness;
 pub use exact::ExactOracle;
 pub use language::{Route, language};
-pub use learning::{
-    Hypothesis, Learned, Learner, learn_exactly, learn_pac, learn_with, learner, refine_with,
-};
+pub use learning::{Hypothesis, Learned, Learner, learn_exactly, learn_pac, learner};
+
 pub use learnlet_core::automata::weighted::{Representation, Runner, Shape};
 pub use reduction::{Assignments, Identity, Reduction, learn_reduced};
 pub use sampler::Sampler;
 pub use sat_dnf::{MAX_VARIABLES, SatDnf};
-pub use simulator::Simulator;
+pub(crate) use simulator::Simulator;
 pub use sparse::{Edge, Sparse};
 pub use tree::{Node, Tree};
 pub use two_way::{Direction, Ending, Trip, TwoWay};
@@ -63,4 +62,6 @@ pub use two_way::{Direction, Ending, Trip, TwoWay};
 pub const MAX_WIDTH: usize = 2048;
 
 /// The most words in the matrices of an [`Automaton`], or in a basis on the way to one: 256 MiB.
-pub const MAX_WORDS: usize = 1 << 26;
+pub(crate) const MAX_WORDS: usize = 1 << 26;
+pub(crate) use learning::learn_with;
+pub(crate) use learning::refine_with;

@@ -14,7 +14,7 @@ use crate::field::Field;
 /// It remembers the state vector of each prefix, and of each suffix read backwards, so that an
 /// entry of the Hankel matrix costs one scalar product.
 #[derive(Clone, Debug)]
-pub struct Simulator {
+pub(crate) struct Simulator {
     prefixes: Memory,
     suffixes: Memory,
     cost: Cost,
@@ -22,7 +22,7 @@ pub struct Simulator {
 
 impl Simulator {
     /// The system that answers with the weights of `target`.
-    pub fn new(target: &Automaton) -> Self {
+    pub(crate) fn new(target: &Automaton) -> Self {
         let (prefixes, suffixes) = (Memory::new(target.clone()), Memory::new(target.reversed()));
         Self { prefixes, suffixes, cost: Cost::default() }
     }

@@ -100,12 +100,12 @@ impl Sparse {
     }
 
     /// Each state's initial and final weight.
-    pub fn ends(&self) -> &[[u32; 2]] {
+    pub(crate) fn ends(&self) -> &[[u32; 2]] {
         &self.ends
     }
 
     /// The edges, in order.
-    pub fn edges(&self) -> &[Edge] {
+    pub(crate) fn edges(&self) -> &[Edge] {
         &self.edges
     }
 
@@ -126,7 +126,7 @@ impl Sparse {
     }
 
     /// The automaton that gives each word the weight of its mirror image.
-    pub fn reversed(&self) -> Self {
+    pub(crate) fn reversed(&self) -> Self {
         let states = self.dimension();
         let turn = |e: &Edge| Edge { from: states - 1 - e.to, to: states - 1 - e.from, ..*e };
         Self::layered(

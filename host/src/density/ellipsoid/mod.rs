@@ -20,7 +20,7 @@ use super::{Error, Goal, LevelSet, Points, Shape};
 use crate::OnProgress;
 
 /// The most coordinates that [`ellipsoid`] takes.
-pub const MAX_DIMENSION: usize = 64;
+const MAX_DIMENSION: usize = 64;
 
 /// Searches for the ellipsoid with the largest empirical excess mass; `None` if none was found to
 /// have any. For a mass it searches for the smallest one that holds it, and estimates the level

@@ -20,7 +20,7 @@ pub(super) use scan::Scan;
 use scan::Site;
 
 /// The most intervals that can be asked for.
-pub const MAX_INTERVALS: usize = 1024;
+const MAX_INTERVALS: usize = 1024;
 /// About how many values the search starts from.
 const FIRST_SITES: usize = 2048;
 

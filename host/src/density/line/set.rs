@@ -39,7 +39,7 @@ impl Intervals {
     }
 
     /// The interval that holds the value or is nearest to it.
-    pub fn nearest(&self, value: f64) -> Option<[f64; 2]> {
+    pub(crate) fn nearest(&self, value: f64) -> Option<[f64; 2]> {
         let next = self.0.partition_point(|&[_, high]| high < value);
         let distance = |&[low, high]: &[f64; 2]| (low - value).max(value - high);
         let around = self.0[next.saturating_sub(1)..].iter().take(2).copied();
@@ -47,7 +47,7 @@ impl Intervals {
     }
 
     /// What is left without `other`, but for single points.
-    pub fn without(&self, other: &Self) -> Self {
+    pub(crate) fn without(&self, other: &Self) -> Self {
         let mut left = Vec::new();
         for &[mut low, high] in &self.0 {
             for &[from, to] in other.0.iter().filter(|&&[from, to]| from < to && from < high) {
@@ -77,7 +77,7 @@ impl Intervals {
     }
 
     /// The intervals, which end on values of `sample`, widened to the ends of those values' cells.
-    pub fn with_cells(&self, sample: &Sample) -> Self {
+    pub(crate) fn with_cells(&self, sample: &Sample) -> Self {
         let last = sample.values().len() - 1;
         let cell = |value| sample.cell(sample.values().partition_point(|&x| x < value).min(last));
         self.0.iter().map(|&[low, high]| [cell(low)[0], cell(high)[1]]).collect()

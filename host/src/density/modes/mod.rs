@@ -31,7 +31,7 @@ use statistic::{ROUNDING, largest_gain};
 use string::TautString;
 
 /// The most modes that are tested for.
-pub const MAX_MODES: usize = 100;
+pub(crate) const MAX_MODES: usize = 100;
 /// Without a limit, tests go at least this far.
 const FEWEST_TESTS: usize = 3;
 

@@ -17,7 +17,7 @@ use crate::{OnProgress, Progress};
 use edges::Plane;
 
 /// The most distinct points that [`polygon`] takes.
-pub const MAX_POLYGON_POINTS: usize = 4000;
+pub(crate) const MAX_POLYGON_POINTS: usize = 4000;
 
 /// The convex polygon with the largest empirical excess mass. Its vertices are points of the
 /// sample. Where points on a line gain most, it is a segment or a single point.

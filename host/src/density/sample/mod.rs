@@ -12,7 +12,7 @@ pub use points::Points;
 use weights::Weights;
 
 /// The largest magnitude of a value, so that widths times masses stay finite.
-pub const MAX_MAGNITUDE: f64 = 1e150;
+pub(crate) const MAX_MAGNITUDE: f64 = 1e150;
 
 /// Values on the line: distinct, sorted, and each with a mass and a cell that it stands for.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,12 +84,12 @@ impl Sample {
     }
 
     /// The share of the sample at or below `value`.
-    pub fn share_up_to(&self, value: f64) -> f64 {
+    pub(crate) fn share_up_to(&self, value: f64) -> f64 {
         self.before(self.values.partition_point(|&x| x <= value)) as f64 / self.total() as f64
     }
 
     /// The value that has this share of the sample below it.
-    pub fn quantile(&self, share: f64) -> f64 {
+    pub(crate) fn quantile(&self, share: f64) -> f64 {
         let rank = (share * self.total() as f64) as u64;
         let index = match self.before.as_slice() {
             [] => rank as usize,
@@ -99,7 +99,7 @@ impl Sample {
     }
 
     /// The number of readings; with fractional weights, how many they are worth.
-    pub fn readings(&self) -> f64 {
+    pub(crate) fn readings(&self) -> f64 {
         self.effective.unwrap_or(self.total() as f64)
     }
 

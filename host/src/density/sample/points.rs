@@ -29,22 +29,22 @@ impl Points {
     }
 
     /// The number of coordinates of a point.
-    pub fn dimension(&self) -> usize {
+    pub(crate) fn dimension(&self) -> usize {
         self.dimension
     }
 
     /// The number of points.
-    pub fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.masses.len()
     }
 
     /// The points, in the order given.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[f64]> + Clone {
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &[f64]> + Clone {
         self.coordinates.chunks_exact(self.dimension)
     }
 
     /// One coordinate of each point, unweighted.
-    pub fn axis(&self, axis: usize) -> Sample {
+    pub(crate) fn axis(&self, axis: usize) -> Sample {
         let values: Vec<f64> = self.iter().map(|point| point[axis]).collect();
         Sample::new(&values, Resolution::EXACT).expect("the coordinates have been checked")
     }
@@ -73,7 +73,7 @@ impl Points {
 impl Sample {
     /// A width that is typical of the sample, whatever its outliers: the interquartile range, or
     /// the first wider range that is not zero. Zero only if all values are equal.
-    pub fn spread(&self) -> f64 {
+    pub(crate) fn spread(&self) -> f64 {
         let range = |tail: f64| self.quantile(1.0 - tail) - self.quantile(tail);
         [0.25, 0.1, 0.01, 0.0].into_iter().map(range).find(|&range| range > 0.0).unwrap_or(0.0)
     }

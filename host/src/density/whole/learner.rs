@@ -107,7 +107,7 @@ impl IntervalLearner {
     }
 
     /// The rows.
-    pub fn sample(&self) -> &Sample {
+    pub(crate) fn sample(&self) -> &Sample {
         &self.sample
     }
 }

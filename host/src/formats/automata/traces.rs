@@ -25,7 +25,7 @@ use crate::formats::names::{
 };
 
 /// The length of the longest line that is read, in bytes.
-pub const MAX_LINE_BYTES: usize = 64 << 20;
+pub(crate) const MAX_LINE_BYTES: usize = 64 << 20;
 
 /// The lines of a file that are not blank.
 pub(crate) struct Lines<'a> {
@@ -155,7 +155,7 @@ impl<'a> Syntax<'a> {
     }
 
     /// As [`parse`](Self::parse), into a word that is used again.
-    pub fn parse_into(&self, line: &str, word: &mut Word) -> Result<(), UnknownInput> {
+    pub(crate) fn parse_into(&self, line: &str, word: &mut Word) -> Result<(), UnknownInput> {
         word.clear();
         let mut push = |name: &str| {
             let unknown = || UnknownInput { step: word.len() + 1, name: name.into() };

@@ -35,5 +35,6 @@ pub use named::NamedRules;
 pub use problem::Problem;
 pub use sample::{LeftOut, Sample, Selection};
 pub use schema::Schema;
-pub use survey::{MAX_VALUES, Reason};
+pub(crate) use survey::MAX_VALUES;
+pub use survey::Reason;
 pub use text::Listing;

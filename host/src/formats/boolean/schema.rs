@@ -68,12 +68,12 @@ impl Schema {
     }
 
     /// The variables.
-    pub fn domain(&self) -> &Domain {
+    pub(crate) fn domain(&self) -> &Domain {
         &self.domain
     }
 
     /// A condition in the table's words: a column, or `column[bit]`, and a value.
-    pub fn spell(&self, Condition { variable, value }: Condition) -> (Cow<'_, str>, &str) {
+    pub(crate) fn spell(&self, Condition { variable, value }: Condition) -> (Cow<'_, str>, &str) {
         let (column, place) = self.column_of(variable);
         (column.variable_name(place), column.value_name(value))
     }
@@ -85,7 +85,7 @@ impl Schema {
     }
 
     /// How the columns are read, in a few words.
-    pub fn summary(&self) -> String {
+    pub(crate) fn summary(&self) -> String {
         let kinds = self.labels.columns.iter().map(|column| match column.values {
             Values::Flag(_) | Values::Category { is_flag: true, .. } => "Boolean".into(),
             Values::Category { .. } => "of categories".into(),

@@ -12,7 +12,7 @@ use super::word::Notation;
 use crate::formats::table::{self, Kind};
 
 /// The largest number of values in a category.
-pub const MAX_VALUES: usize = 1000;
+pub(crate) const MAX_VALUES: usize = 1000;
 
 /// What the caller has said of a column.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +33,7 @@ pub enum Reason {
     Clock,
     /// Its values hardly repeat, so rules about them would reject most new rows.
     Identifier,
-    /// It has more than [`MAX_VALUES`] values.
+    /// It has more values than a category may have.
     ManyValues,
 }
 

@@ -1,13 +1,14 @@
 //! Level sets as models, text and pictures.
 
 mod model;
-pub mod plot;
+pub(crate) mod plot;
 
-pub use model::{Levels, Set, units_for};
+pub use model::{Levels, Set};
 
 use crate::detector::Quantity;
 
 /// A number for people, rounded to `digits` significant digits.
-pub fn brief(value: f64, digits: usize) -> Quantity {
+pub(crate) fn brief(value: f64, digits: usize) -> Quantity {
     Quantity(format!("{value:.0$e}", digits.saturating_sub(1)).parse().unwrap_or(value))
 }
+pub(crate) use model::units_for;

@@ -38,7 +38,7 @@ pub enum Set {
 }
 
 /// Units for a device: whole readings stay as they are, and others are scaled by a power of ten.
-pub fn units_for(sample: &Sample) -> Units {
+pub(crate) fn units_for(sample: &Sample) -> Units {
     let (median, spread) = (sample.quantile(0.5), sample.spread());
     let fits = median.abs() + 100.0 * spread < f64::from(i32::MAX);
     if fits && sample.values().iter().all(|value| value.fract() == 0.0) {
@@ -95,7 +95,7 @@ impl Levels {
     }
 
     /// Why a point that the set does not contain is rejected.
-    pub fn reason(&self, point: &[f64]) -> String {
+    pub(crate) fn reason(&self, point: &[f64]) -> String {
         let named = self.columns.iter().zip(point);
         let row =
             named.format_with(", ", |(name, &x), f| f(&format_args!("{name} = {}", Quantity(x))));
@@ -118,7 +118,7 @@ impl Levels {
     }
 
     /// The set for programs.
-    pub fn to_json(&self) -> serde_json::Value {
+    pub(crate) fn to_json(&self) -> serde_json::Value {
         use serde_json::json;
         let mut json = match &self.set.shape {
             Set::Intervals(intervals, units) => {

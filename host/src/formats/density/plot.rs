@@ -14,7 +14,7 @@ use crate::formats::plot::{ALARM, Chart, Error, GREY, Layer, Point, color};
 const MOST_POINTS: usize = 4000;
 
 /// The sample's histogram, with the intervals and the level: a line, or the reference times it.
-pub fn intervals(
+pub(crate) fn intervals(
     levels: &Levels,
     sample: &Sample,
     reference: Option<&Sample>,
@@ -37,7 +37,7 @@ pub fn intervals(
 }
 
 /// The sample's histogram, with each mode's place and top.
-pub fn modes(name: &str, sample: &Sample, modes: &[Mode]) -> Result<String, Error> {
+pub(crate) fn modes(name: &str, sample: &Sample, modes: &[Mode]) -> Result<String, Error> {
     let bins = Bins::new(sample);
     let tallest = bins.heights(sample).fold(0.0, |tallest, (_, height)| height.max(tallest));
     let mark = |mode: &Mode| [(mode.place, 0.0), (mode.place, tallest), (f64::NAN, f64::NAN)];
@@ -48,7 +48,11 @@ pub fn modes(name: &str, sample: &Sample, modes: &[Mode]) -> Result<String, Erro
 }
 
 /// The sample's histogram, with the normalised density.
-pub fn density(name: &str, sample: &Sample, found: &Staircase<Intervals>) -> Result<String, Error> {
+pub(crate) fn density(
+    name: &str,
+    sample: &Sample,
+    found: &Staircase<Intervals>,
+) -> Result<String, Error> {
     let bins = Bins::new(sample);
     let tallest = bins.heights(sample).fold(0.0, |tallest, (_, height)| height.max(tallest));
     let line = Layer::line(steps(found.pieces().into_iter(), 1.0 / found.integral()));
@@ -60,7 +64,7 @@ pub fn density(name: &str, sample: &Sample, found: &Staircase<Intervals>) -> Res
 }
 
 /// The first two coordinates of the points, with the set's outline or shadow.
-pub fn shape(levels: &Levels, points: &Points) -> Result<String, Error> {
+pub(crate) fn shape(levels: &Levels, points: &Points) -> Result<String, Error> {
     let outline = match &levels.set.shape {
         Set::Polygon(polygon) => polygon.vertices().iter().map(|&[x, y]| (x, y)).collect(),
         Set::Ellipsoid(Some(ellipsoid)) => shadow(ellipsoid),
@@ -75,7 +79,7 @@ pub fn shape(levels: &Levels, points: &Points) -> Result<String, Error> {
 
 /// The first two coordinates of the points, with the shadows of the levels that come nearest to
 /// holding each tenth of the mass.
-pub fn contours(
+pub(crate) fn contours(
     names: &[String],
     points: &Points,
     found: &Staircase<Option<Ellipsoid>>,

@@ -75,7 +75,7 @@ pub enum Style {
 
 impl Node {
     /// A plain state that shows its name.
-    pub fn new(name: impl Into<String>) -> Self {
+    pub(crate) fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
 }
@@ -93,18 +93,18 @@ impl Graph {
     }
 
     /// Adds a node, and returns its index.
-    pub fn add_node(&mut self, node: Node) -> usize {
+    pub(crate) fn add_node(&mut self, node: Node) -> usize {
         self.nodes.push(node);
         self.nodes.len() - 1
     }
 
     /// Adds an edge.
-    pub fn add_edge(&mut self, from: usize, to: usize, label: Label) {
+    pub(crate) fn add_edge(&mut self, from: usize, to: usize, label: Label) {
         self.edges.push(Edge { from, to, label, position: Position::default() });
     }
 
     /// Marks a node as a start.
-    pub fn add_start(&mut self, node: usize) {
+    pub(crate) fn add_start(&mut self, node: usize) {
         self.starts.push(Start { node, label: Label::default() });
     }
 

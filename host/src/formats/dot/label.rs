@@ -50,17 +50,17 @@ impl FromIterator<Glyph> for Label {
 
 impl Label {
     /// One name, which [`symbols`](Self::symbols) and [`text`](Self::text) give back.
-    pub fn symbol(name: &str) -> Self {
+    pub(crate) fn symbol(name: &str) -> Self {
         escape(name, ",;|").into_iter().collect()
     }
 
     /// `input / output`, which [`pairs`](Self::pairs) gives back.
-    pub fn pair(input: &str, output: &str) -> Self {
+    pub(crate) fn pair(input: &str, output: &str) -> Self {
         Self::symbol(input).with_output(output)
     }
 
     /// `name | output`, which [`fields`](Self::fields) gives back.
-    pub fn record(name: &str, output: &str) -> Self {
+    pub(crate) fn record(name: &str, output: &str) -> Self {
         let field = |text| {
             escape(text, "").into_iter().map(|glyph| Glyph {
                 escaped: glyph.escaped || "|{}<>".contains(glyph.character),
@@ -82,17 +82,17 @@ impl Label {
     }
 
     /// Whether it shows nothing.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         trim(&self.glyphs).is_empty()
     }
 
     /// All that it shows.
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         name(&self.glyphs)
     }
 
     /// The letters on an acceptor's edge: one a line, or separated by `,` or ` | `.
-    pub fn symbols(&self) -> Vec<String> {
+    pub(crate) fn symbols(&self) -> Vec<String> {
         if !self.has(",|\n") && !self.is_empty() {
             return vec![self.text()];
         }
@@ -129,7 +129,7 @@ impl Label {
     }
 
     /// What a node shows, as one field or as two: `s0|x`, `{ s0 | x }`, `s0 / x` or two lines.
-    pub fn fields(&self) -> Vec<String> {
+    pub(crate) fn fields(&self) -> Vec<String> {
         let whole = trim(&self.glyphs);
         let inner = match whole {
             [open, inner @ .., close] if open.is_any("{") && close.is_any("}") => inner,

@@ -29,10 +29,10 @@ pub use graph::{Edge, Graph, Node, Start, Style};
 pub use label::Label;
 
 /// The size of the largest DOT file that is read, in bytes.
-pub const MAX_BYTES: u64 = 128 << 20;
+pub(crate) const MAX_BYTES: u64 = 128 << 20;
 /// How deep subgraphs may nest.
-pub const MAX_DEPTH: usize = 64;
+pub(crate) const MAX_DEPTH: usize = 64;
 /// How many nodes and edges a graph may have, together.
-pub const MAX_ELEMENTS: usize = 4_000_000;
+pub(crate) const MAX_ELEMENTS: usize = 4_000_000;
 /// How many nodes and merged edges a picture may have, together.
-pub const MAX_DRAWN: usize = 600;
+pub(crate) const MAX_DRAWN: usize = 600;

@@ -8,7 +8,7 @@ pub type Point = (f64, f64);
 /// The colour of alarms and rejections, which [`color`] never gives.
 pub const ALARM: Color = Color(213, 40, 30);
 /// The colour of context, such as raw data behind a model.
-pub const GREY: Color = Color(110, 110, 110);
+pub(crate) const GREY: Color = Color(110, 110, 110);
 
 /// The colour of the series with this index: Okabe and Ito's palette, safe for colour-blind readers.
 pub fn color(index: usize) -> Color {
@@ -63,7 +63,7 @@ impl Layer {
     }
 
     /// A dot at each point.
-    pub fn points(points: impl IntoIterator<Item = Point>) -> Self {
+    pub(crate) fn points(points: impl IntoIterator<Item = Point>) -> Self {
         Self::new(Shape::Points, points, 3, 1.0)
     }
 
@@ -73,13 +73,13 @@ impl Layer {
     }
 
     /// A translucent polygon.
-    pub fn polygon(corners: impl IntoIterator<Item = Point>) -> Self {
+    pub(crate) fn polygon(corners: impl IntoIterator<Item = Point>) -> Self {
         Self::new(Shape::Polygon, corners, 1, 0.25)
     }
 
     /// Translucent boxes, such as bars or bands, each given by two opposite corners.
     /// An infinite coordinate reaches the edge of the chart.
-    pub fn boxes(corners: impl IntoIterator<Item = (Point, Point)>) -> Self {
+    pub(crate) fn boxes(corners: impl IntoIterator<Item = (Point, Point)>) -> Self {
         Self::new(Shape::Boxes, corners.into_iter().flat_map(<[Point; 2]>::from), 1, 0.25)
     }
 
@@ -94,12 +94,12 @@ impl Layer {
     }
 
     /// Sets a line's width or a dot's radius, in pixels.
-    pub fn size(self, size: u32) -> Self {
+    pub(crate) fn size(self, size: u32) -> Self {
         Self { size, ..self }
     }
 
     /// Sets the opacity, from 0 to 1.
-    pub fn opacity(self, opacity: f64) -> Self {
+    pub(crate) fn opacity(self, opacity: f64) -> Self {
         Self { opacity, ..self }
     }
 }

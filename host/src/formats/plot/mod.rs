@@ -20,4 +20,5 @@ mod layer;
 pub use super::Error;
 pub use axis::Scale;
 pub use chart::{Chart, stack};
-pub use layer::{ALARM, Color, GREY, Layer, Point, color};
+pub(crate) use layer::GREY;
+pub use layer::{ALARM, Color, Layer, Point, color};

@@ -73,7 +73,7 @@ impl JournalFile {
     }
 
     /// Whether it holds no answers.
-    pub fn is_empty(&mut self) -> bool {
+    pub(crate) fn is_empty(&mut self) -> bool {
         self.file.fill_buf().is_ok_and(<[u8]>::is_empty)
     }
 

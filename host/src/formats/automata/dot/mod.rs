@@ -23,4 +23,4 @@ pub use reader::read;
 pub use writer::write;
 
 /// The most states times inputs that a diagram may have.
-pub const MAX_TRANSITIONS: usize = 10_000_000;
+pub(crate) const MAX_TRANSITIONS: usize = 10_000_000;

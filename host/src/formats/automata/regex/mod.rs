@@ -21,9 +21,9 @@ use crate::automata::{Alphabet, Nfa};
 use crate::formats::Error;
 
 /// The most letters that an expression may have once its repetitions are written out.
-pub const MAX_POSITIONS: usize = 100_000;
+pub(crate) const MAX_POSITIONS: usize = 100_000;
 /// The most transitions that its NFA may have, or room for.
-pub const MAX_TRANSITIONS: usize = 10_000_000;
+pub(crate) const MAX_TRANSITIONS: usize = 10_000_000;
 
 fn error_at(pattern: &str, span: &Span, cause: impl Display) -> Error {
     let character = pattern[..span.start.offset].chars().count() + 1;

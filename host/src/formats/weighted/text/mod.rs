@@ -28,7 +28,7 @@ use self::tokens::Kind;
 use crate::automata::weighted::{MAX_VARIABLES, Node, SatDnf, Tree};
 
 /// The size of the largest text that is read from a file, in bytes.
-pub const MAX_BYTES: u64 = 4 << 20;
+pub(crate) const MAX_BYTES: u64 = 4 << 20;
 
 /// Parses a DNF. Returns it with the names of its variables, in order.
 pub fn formula(text: &str) -> Result<(SatDnf, Vec<String>), Error> {
