@@ -60,3 +60,8 @@ pub use random::{Generator, generator};
 #[doc = include_str!("../../README.md")]
 struct Readme;
 pub(crate) use random::generator_for;
+
+/// Runs the example in the manual's page on the library.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+struct Manual;

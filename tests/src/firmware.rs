@@ -5,15 +5,13 @@
 
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Read};
-use std::os::unix::process::CommandExt;
+
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::str::FromStr;
 use std::sync::{LazyLock, mpsc};
 use std::thread;
 use std::time::Duration;
-
-use rustix::process::{Pid, Signal, kill_process_group};
 
 use crate::root;
 
@@ -123,7 +121,9 @@ impl Firmware {
         });
         let mut runner = Command::new(&*RUNNER);
         runner.arg(self.board.machine()).arg(&self.elf).args(arguments).current_dir(root());
-        Running(runner.stdout(Stdio::piped()).process_group(0).spawn().expect("the runner starts"))
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut runner, 0);
+        Running(runner.stdout(Stdio::piped()).spawn().expect("the runner starts"))
     }
 }
 
@@ -134,7 +134,12 @@ impl Drop for Running {
     fn drop(&mut self) {
         if matches!(self.0.try_wait(), Ok(None)) {
             // The group is the runner and its QEMU.
-            let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+            #[cfg(unix)]
+            {
+                use rustix::process::{Pid, Signal, kill_process_group};
+                let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+            }
+            let _ = self.0.kill();
             let _ = self.0.wait();
         }
     }

@@ -5,6 +5,7 @@ mod conformance;
 mod flaky;
 mod journal;
 mod learning;
+#[cfg(unix)]
 mod transports;
 
 use std::path::Path;

@@ -97,7 +97,7 @@ fn a_broken_program_is_a_clear_error() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs /proc")]
 fn no_process_outlives_a_run_even_one_that_is_killed() {
     for ending in ["", "kill -KILL $PPID; sleep 100;"] {
         let file = tempfile::NamedTempFile::new().unwrap();

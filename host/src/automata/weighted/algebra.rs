@@ -6,7 +6,7 @@ use crate::field::{Field, Vectorized};
 
 impl Automaton {
     /// Gives the weight 1 to every word that the shape allows.
-    pub(crate) fn ones(field: Vectorized, inputs: usize, shape: Shape) -> Result<Self, Error> {
+    pub fn ones(field: Vectorized, inputs: usize, shape: Shape) -> Result<Self, Error> {
         let mut ones = Self::zeros(field, inputs, shape, |_| 1)?;
         ones.set_initial(0, 1);
         ones.set_final(0, 1);

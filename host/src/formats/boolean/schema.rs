@@ -85,7 +85,7 @@ impl Schema {
     }
 
     /// How the columns are read, in a few words.
-    pub(crate) fn summary(&self) -> String {
+    pub fn summary(&self) -> String {
         let kinds = self.labels.columns.iter().map(|column| match column.values {
             Values::Flag(_) | Values::Category { is_flag: true, .. } => "Boolean".into(),
             Values::Category { .. } => "of categories".into(),
