@@ -47,6 +47,8 @@ pub mod model;
 pub mod oracle;
 mod progress;
 mod random;
+#[cfg(feature = "serial")]
+mod serial;
 pub mod theory;
 
 pub use choice::Choice;

@@ -20,7 +20,7 @@ use crate::OnProgress;
 
 /// The search stops at this width, or before it would try more patterns than this.
 const WIDEST: usize = 8;
-const PATIENCE: f64 = 1e8;
+const MOST_PATTERNS: f64 = 1e8;
 /// Where a list of the rows would do, the search gives up at this many clauses. Six terms of six
 /// literals have fewer.
 const CLAUSES_BESIDE_A_LIST: usize = 50_000;
@@ -34,15 +34,15 @@ pub(super) fn learn(
     let is_complete = !examples.domain().has_missing();
     let list = is_complete.then(|| List::of(examples)).filter(|list| list.trial().passes());
     let most_clauses = if list.is_some() { CLAUSES_BESIDE_A_LIST } else { MAX_CLAUSES };
-    let mut ascent = Ascent::run(examples, Missing::Value, most_clauses, progress)?;
+    let mut widening = Widening::run(examples, Missing::Value, most_clauses, progress)?;
     if !is_complete {
         // Blanks that fall at random make patterns of their own, which would bar every width.
-        let lenient = Ascent::run(examples, Missing::Unknown, most_clauses, progress)?;
-        if lenient.width > ascent.width {
-            ascent = lenient;
+        let lenient = Widening::run(examples, Missing::Unknown, most_clauses, progress)?;
+        if lenient.width > widening.width {
+            widening = lenient;
         }
     }
-    let Ascent { search, mut width, mut trials, is_cut_short } = ascent;
+    let Widening { search, mut width, mut trials, is_cut_short } = widening;
 
     let missing = search.evidence.missing;
     let terms = is_complete.then(|| TermSearch::new(&search, examples, width, Effort::USUAL));
@@ -74,7 +74,7 @@ fn length(rules: &Rules) -> usize {
 }
 
 /// A search that has widened until it rejected too much, and holds the clauses from before that.
-struct Ascent {
+struct Widening {
     search: Unseen,
     width: usize,
     trials: Vec<Trial>,
@@ -82,7 +82,7 @@ struct Ascent {
     is_cut_short: bool,
 }
 
-impl Ascent {
+impl Widening {
     fn run(
         examples: &Examples,
         missing: Missing,
@@ -90,7 +90,7 @@ impl Ascent {
         progress: OnProgress,
     ) -> Result<Self, Error> {
         let mut search = Unseen::new(examples, missing, 2)?;
-        let widest = search.workload().widest_within(PATIENCE).clamp(1, WIDEST);
+        let widest = search.workload().widest_within(MOST_PATTERNS).clamp(1, WIDEST);
         let (mut trials, mut is_cut_short) = (Vec::<Trial>::new(), false);
         let (mut width, mut clauses) = (1, 0);
         while search.width < widest && trials.last().is_none_or(Trial::passes) {

@@ -10,6 +10,7 @@ pub mod detector;
 pub mod dot;
 mod error;
 pub mod file;
+mod lines;
 pub mod model;
 pub(crate) mod names;
 pub mod plot;

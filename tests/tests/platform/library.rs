@@ -1,6 +1,7 @@
 //! The library does what the command line does, with the same defaults.
 
 use std::fmt::Display;
+use std::io::Read;
 
 use learnlet::automata::system::{self, System};
 use learnlet::automata::{Alphabet, Symbol};
@@ -135,4 +136,17 @@ fn unsuitable_options_are_typed_errors() {
     let no_targets =
         theory::dnf_error::run(&Default::default(), Batch { count: Some(0), seed: 0 }, &());
     assert!(matches!(no_targets, Err(Error::Oracle(_))));
+}
+
+#[test]
+fn traces_are_read_alike_whatever_their_line_endings_and_wherever_a_read_ends() {
+    let source = Source::Expression("(ab)*".into());
+    let model = learn::automaton(source, &Options::default(), &()).unwrap().model;
+    let text = b"ab\r\naa\r\r\nabab\rb\n\nba";
+    for cut in 0..text.len() {
+        let (input, mut rejections) = (text[..cut].chain(&text[cut..]), Vec::new());
+        let checked = model.check(Input::text("log", input), &mut rejections, &()).unwrap();
+        let lines = Vec::from_iter(rejections.iter().map(|rejection| rejection.line));
+        assert_eq!((checked.rows, lines), (5, vec![2, 5, 7]), "cut at {cut}");
+    }
 }

@@ -4,21 +4,22 @@ use std::fmt::Write;
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::link::{Link, Serial, Tcp};
+use super::link::{Link, Tcp, serial};
 use super::{Error, MAX_LINE_BYTES, SILENCE, System, describe};
 use crate::automata::{Alphabet, Symbol, Word};
 
 /// The least time that a system has for its very first line, since it may still be starting.
 const START_UP: Duration = Duration::from_secs(2);
 /// After its first reset, a system's old output and banner are skipped until it is this quiet.
-const CALM: Duration = Duration::from_millis(50);
+const QUIET: Duration = Duration::from_millis(50);
 
 /// Where a system is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Endpoint {
     /// A shell command, spoken to on its standard input and output. Unix only.
     Command(String),
-    /// A serial port and its baud rate, with 8 data bits, no parity and one stop bit.
+    /// A serial port and its baud rate, with 8 data bits, no parity and one stop bit. It needs the
+    /// feature `serial`.
     Serial(String, u32),
     /// A TCP server, as `host:port`.
     Tcp(String),
@@ -59,7 +60,7 @@ pub struct LineSystem {
     /// What it has been sent since its reset.
     sent: Word,
     /// How many inputs have met silence, and may yet be answered.
-    owed: usize,
+    unanswered: usize,
     received: Vec<u8>,
     output: String,
 }
@@ -69,9 +70,7 @@ impl LineSystem {
     pub fn new(endpoint: &Endpoint, inputs: Alphabet, dialect: Dialect) -> Result<Self, Error> {
         let (name, link) = match endpoint {
             Endpoint::Command(command) => (format!("`{command}`"), process(command)),
-            Endpoint::Serial(port, baud) => {
-                (port.clone(), Serial::open(port, *baud).map(|port| Box::new(port) as _))
-            }
+            Endpoint::Serial(port, baud) => (port.clone(), serial(port, *baud)),
             Endpoint::Tcp(address) => (address.clone(), Ok(Box::new(Tcp::new(address)) as _)),
         };
         let link = link.map_err(|cause| Error::Open { name: name.clone(), cause })?;
@@ -81,8 +80,8 @@ impl LineSystem {
         }
         drop(lines);
         let closed = !matches!(endpoint, Endpoint::Serial(..));
-        let (begun, sent, owed, received, output) = Default::default();
-        Ok(Self { name, link, inputs, dialect, closed, begun, sent, owed, received, output })
+        let (begun, sent, unanswered, received, output) = Default::default();
+        Ok(Self { name, link, inputs, dialect, closed, begun, sent, unanswered, received, output })
     }
 
     fn after(&self) -> String {
@@ -125,7 +124,7 @@ impl LineSystem {
             if !self.received[prompt..].trim_ascii().is_empty() {
                 return Err(self.unfinished(&text(&self.received), timeout));
             }
-            self.owed += 1;
+            self.unanswered += 1;
             return Ok(vec![SILENCE.into()]);
         };
         let (mut bytes, mut lines) = (first.len(), vec![first]);
@@ -147,7 +146,7 @@ impl LineSystem {
     fn catch_up(&mut self) -> Result<(), Error> {
         while let Some(line) = self.line(Duration::ZERO)? {
             let extra = || Error::ExtraLine { line: format!("{line:.60}"), after: self.after() };
-            self.owed = self.owed.checked_sub(1).ok_or_else(extra)?;
+            self.unanswered = self.unanswered.checked_sub(1).ok_or_else(extra)?;
         }
         Ok(())
     }
@@ -184,11 +183,11 @@ impl System for LineSystem {
             self.catch_up()?;
         }
         self.sent.clear();
-        self.owed = self.owed.min(1);
+        self.unanswered = self.unanswered.min(1);
         self.output = SILENCE.into();
         if std::mem::take(&mut self.closed) || self.dialect.reset.is_none() {
             self.link.reopen().map_err(|cause| Error::Open { name: self.name.clone(), cause })?;
-            (self.received, self.owed) = Default::default();
+            (self.received, self.unanswered) = Default::default();
             if greeting {
                 self.answer(timeout.max(START_UP))?;
             }
@@ -198,7 +197,7 @@ impl System for LineSystem {
         if begun {
             return self.answer(timeout);
         }
-        let mut lines = self.listen(timeout.max(START_UP), linger.max(Some(CALM)))?;
+        let mut lines = self.listen(timeout.max(START_UP), linger.max(Some(QUIET)))?;
         self.output =
             lines.split_off(if linger.is_some() { 0 } else { lines.len() - 1 }).join(" & ");
         Ok(&self.output)

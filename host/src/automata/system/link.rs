@@ -4,8 +4,6 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
-use serialport::SerialPort;
-
 /// How long connecting or writing may take.
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -35,14 +33,20 @@ fn received(result: io::Result<usize>) -> io::Result<usize> {
     }
 }
 
-pub(super) struct Serial(Box<dyn SerialPort>);
-
-impl Serial {
-    pub(super) fn open(port: &str, baud: u32) -> io::Result<Self> {
-        crate::formats::stream::serial::open(port, baud).map(Self)
-    }
+#[cfg(feature = "serial")]
+pub(super) fn serial(port: &str, baud: u32) -> io::Result<Box<dyn Link>> {
+    Ok(Box::new(Serial(crate::serial::open(port, baud)?)))
 }
 
+#[cfg(not(feature = "serial"))]
+pub(super) fn serial(_: &str, _: u32) -> io::Result<Box<dyn Link>> {
+    Err(io::Error::other("this build has no serial ports; build it with the feature `serial`"))
+}
+
+#[cfg(feature = "serial")]
+struct Serial(Box<dyn serialport::SerialPort>);
+
+#[cfg(feature = "serial")]
 impl Link for Serial {
     fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.0.set_timeout(PATIENCE).map_err(lost)?;

@@ -24,7 +24,7 @@ pub(super) struct Process {
     running: Option<(Child, ChildStdout)>,
     keeper: Child,
     /// Whether it has always ended with its input, so that waiting for that is worth while.
-    polite: bool,
+    ends_by_itself: bool,
 }
 
 fn shell(script: &str) -> Command {
@@ -37,7 +37,7 @@ impl Process {
     /// Starts the command on the first [`Link::reopen`].
     pub(super) fn new(command: &str) -> io::Result<Self> {
         let keeper = shell(KEEPER).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        Ok(Self { command: command.into(), running: None, keeper, polite: true })
+        Ok(Self { command: command.into(), running: None, keeper, ends_by_itself: true })
     }
 
     fn tell_keeper(&mut self, group: &str) -> io::Result<()> {
@@ -52,9 +52,9 @@ impl Process {
         };
         child.stdin = None;
         let deadline = Instant::now() + GRACE;
-        while self.polite {
+        while self.ends_by_itself {
             let left = deadline.saturating_duration_since(Instant::now());
-            self.polite = !left.is_zero();
+            self.ends_by_itself = !left.is_zero();
             if read(&mut output, &mut [0; 1024], left).is_err() {
                 break;
             }

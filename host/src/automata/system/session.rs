@@ -171,7 +171,7 @@ impl<'a> Session<'a> {
             Some(node) => node,
             None => {
                 let word = std::mem::take(&mut self.asked.0);
-                let node = self.insist(&word);
+                let node = self.ask_until_settled(&word);
                 self.asked = (word, None);
                 node?
             }
@@ -181,7 +181,7 @@ impl<'a> Session<'a> {
     }
 
     /// Runs `word` until all of its outputs are settled, and gives its node.
-    fn insist(&mut self, word: &[Symbol]) -> Result<Node, Error> {
+    fn ask_until_settled(&mut self, word: &[Symbol]) -> Result<Node, Error> {
         let (mut disputed, mut false_starts) = (None, 0);
         for _ in 0..MAX_ATTEMPTS {
             let persists = false_starts >= MAX_FALSE_STARTS;
@@ -292,7 +292,7 @@ impl Membership for Session<'_> {
         // Where answers need confirming, the whole word is repeated, and not each of its prefixes.
         let known = word.iter().all(|input| input.index() < self.inputs.len());
         if self.conflicts() > 0 && known && self.recall(word).is_none() {
-            self.insist(word)?;
+            self.ask_until_settled(word)?;
         }
         for &input in word {
             outputs.push(self.step(input)?);

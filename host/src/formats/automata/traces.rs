@@ -15,25 +15,28 @@
 //! ```
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
 
 use itertools::Itertools;
 
 use crate::automata::{Alphabet, Symbol, Word};
 use crate::formats::file;
+use crate::formats::lines::{self, Joiner};
 use crate::formats::names::{
     EMPTY_TRACE, Names, in_quotes, is_empty_trace, quote, quoted, separates,
 };
 
 /// The length of the longest line that is read, in bytes.
-pub(crate) const MAX_LINE_BYTES: usize = 64 << 20;
+const MAX_LINE_BYTES: usize = 64 << 20;
 
 /// The lines of a file that are not blank.
 pub(crate) struct Lines<'a> {
     input: BufReader<Box<dyn Read + Send + 'a>>,
     name: String,
-    line: Vec<u8>,
-    /// Whether the last line ended in a carriage return, which a line feed may yet follow.
-    after_return: bool,
+    joiner: Joiner,
+    /// The whole lines that have arrived, and where the first unused one starts.
+    whole: Vec<u8>,
+    start: usize,
     number: u64,
     blank: u64,
     /// What a blank line consists of, as a spreadsheet's empty row does.
@@ -51,8 +54,9 @@ impl<'a> Lines<'a> {
         Self {
             input,
             name,
-            line: Vec::new(),
-            after_return: false,
+            joiner: Joiner::default(),
+            whole: Vec::new(),
+            start: 0,
             number: 0,
             blank: 0,
             filler: b" \t,;".iter().copied().filter(is_filler).collect(),
@@ -63,12 +67,13 @@ impl<'a> Lines<'a> {
 
     /// The next line, with its number and without its ending.
     pub(crate) fn next_line(&mut self) -> Result<Option<(u64, &str)>, file::Error> {
-        while self.read_line().map_err(|cause| self.error(cause))? {
-            if self.line.iter().all(|byte| self.filler.contains(byte)) {
+        while let Some(place) = self.read_line().map_err(|cause| self.error(cause))? {
+            let line = &self.whole[place.clone()];
+            if line.iter().all(|byte| self.filler.contains(byte)) {
                 self.blank += 1;
-            } else if !(self.comments && self.line.starts_with(b"#")) {
+            } else if !(self.comments && line.starts_with(b"#")) {
                 self.traces += 1;
-                let text = str::from_utf8(&self.line);
+                let text = str::from_utf8(&self.whole[place]);
                 let text =
                     text.map_err(|_| self.error("this is not UTF-8; save the file as that"))?;
                 return Ok(Some((self.number, text)));
@@ -77,32 +82,31 @@ impl<'a> Lines<'a> {
         Ok(None)
     }
 
-    /// Reads up to LF, CR or both, and returns whether there was a line.
-    fn read_line(&mut self) -> io::Result<bool> {
-        self.line.clear();
+    /// The place of the next line in `whole`.
+    fn read_line(&mut self) -> io::Result<Option<Range<usize>>> {
         self.number += 1;
-        if std::mem::take(&mut self.after_return) && self.input.fill_buf()?.starts_with(b"\n") {
-            self.input.consume(1);
-        }
-        loop {
-            let buffer = self.input.fill_buf()?;
-            let end = memchr::memchr2(b'\n', b'\r', buffer);
-            self.line.extend(&buffer[..end.unwrap_or(buffer.len())]);
-            if self.line.len() > MAX_LINE_BYTES {
+        while self.start == self.whole.len() {
+            self.whole.clear();
+            self.start = 0;
+            let read = self.input.fill_buf()?;
+            let (length, piece) =
+                (read.len(), if read.is_empty() { self.joiner.last_piece() } else { read });
+            if piece.is_empty() {
+                return Ok(None);
+            } else if self.joiner.partial.len() + lines::first_end(piece) > MAX_LINE_BYTES {
                 return Err(io::Error::other(format!("it is over {} MiB", MAX_LINE_BYTES >> 20)));
             }
-            self.after_return = end.is_some_and(|end| buffer[end] == b'\r');
-            let used = end.map_or(buffer.len(), |end| end + 1);
-            self.input.consume(used);
-            if end.is_some() || used == 0 {
-                return Ok(end.is_some() || !self.line.is_empty());
-            }
+            self.joiner.push(piece, &mut self.whole);
+            self.input.consume(length);
         }
+        let line = self.start..self.start + lines::first_end(&self.whole[self.start..]);
+        self.start = line.end + 1;
+        Ok(Some(line))
     }
 
     /// Whether the next line may have to be waited for, as on a pipe.
     pub(crate) fn may_wait(&self) -> bool {
-        memchr::memchr2(b'\n', b'\r', self.input.buffer().trim_ascii_start()).is_none()
+        self.whole[self.start..].trim_ascii_start().is_empty()
     }
 
     /// What to tell the user at the end, about blank lines or a file without a trace.

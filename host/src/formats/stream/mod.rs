@@ -5,7 +5,7 @@
 
 mod decode;
 #[cfg(feature = "serial")]
-pub(crate) mod serial;
+mod serial;
 mod wav;
 
 use std::io::{self, Cursor, ErrorKind, Read};

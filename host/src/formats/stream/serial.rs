@@ -9,23 +9,12 @@ use std::time::{Duration, Instant};
 use serialport::SerialPort;
 
 use super::{CANCEL, Status};
+use crate::serial::open;
 
 /// How often a silent or a lost port is looked at.
 const POLL: Duration = Duration::from_millis(100);
 /// Bytes that come this soon after a port has come back may be from the middle of a line.
 const MID_LINE: Duration = Duration::from_millis(10);
-
-/// Opens a port with 8 data bits, no parity and one stop bit.
-pub fn open(port: &str, baud: u32) -> io::Result<Box<dyn SerialPort>> {
-    // A pseudo-terminal on macOS refuses every speed, and 0 leaves the speed alone.
-    let baud = if cfg!(target_os = "macos") && is_pseudo_terminal(port) { 0 } else { baud };
-    // Many boards send nothing without DTR, which Windows does not set by itself.
-    Ok(serialport::new(port, baud).dtr_on_open(true).open()?)
-}
-
-fn is_pseudo_terminal(port: &str) -> bool {
-    std::fs::canonicalize(port).is_ok_and(|path| path.to_string_lossy().starts_with("/dev/ttys"))
-}
 
 /// The bytes from a board. They end once nobody is left to read its status.
 pub struct Board {

@@ -2,9 +2,8 @@
 
 use std::io::{self, Cursor, ErrorKind, Read};
 
-use memchr::{memchr2, memrchr2};
-
 use super::{Error, MAX_LINE_BYTES, MAX_REVERSED_BYTES, Problem};
+use crate::formats::lines::{self, Joiner};
 use crate::formats::stream::Stream;
 
 const CHUNK_BYTES: usize = 1 << 16;
@@ -37,10 +36,10 @@ pub struct Window<'a> {
     /// Whether a line that is too long is an error. Otherwise it reads as a short garbled one.
     pub refuses_long_lines: bool,
     chunk: Box<[u8]>,
-    /// The start of a line whose end has not arrived.
-    partial: Vec<u8>,
+    joiner: Joiner,
+    /// The lines of the latest chunk, on their way to `text`.
+    whole: Vec<u8>,
     is_overlong: bool,
-    after_return: bool,
 }
 
 impl<'a> Window<'a> {
@@ -56,9 +55,9 @@ impl<'a> Window<'a> {
             keeps_used: false,
             refuses_long_lines: true,
             chunk: vec![0; CHUNK_BYTES].into(),
-            partial: Vec::new(),
+            joiner: Joiner::default(),
+            whole: Vec::new(),
             is_overlong: false,
-            after_return: false,
         }
     }
 
@@ -124,33 +123,25 @@ impl<'a> Window<'a> {
         let mut new = &self.chunk[..length];
         if length == 0 {
             self.flow = Flow::End;
-            new = if self.partial.is_empty() { b"" } else { b"\n" };
+            new = self.joiner.last_piece();
         }
-        if self.after_return {
-            new = new.strip_prefix(b"\n").unwrap_or(new);
-        }
-        self.after_return = new.ends_with(b"\r");
-        let first_end = memchr2(b'\n', b'\r', new).unwrap_or(new.len());
-        if self.is_overlong || self.partial.len() + first_end > MAX_LINE_BYTES {
+        let first_end = lines::first_end(new);
+        if self.is_overlong || self.joiner.partial.len() + first_end > MAX_LINE_BYTES {
             if self.refuses_long_lines {
                 return Err(self.error(self.line + count(self.rest()), Problem::LongLine));
             }
-            self.partial = "\u{FFFD} \u{FFFD}".into();
+            self.joiner.partial = "\u{FFFD} \u{FFFD}".into();
             new = &new[first_end..];
             self.is_overlong = new.is_empty();
         }
-        let (whole, rest) = new.split_at(memrchr2(b'\n', b'\r', new).map_or(0, |end| end + 1));
-        if !whole.is_empty() {
-            append_with_line_feeds(whole, &mut self.partial);
-            remove_colours(&mut self.partial);
-            // A garbled byte on a serial line must cost one cell, not the stream.
-            match str::from_utf8(&self.partial) {
-                Ok(text) => self.text.push_str(text),
-                Err(_) => self.text.push_str(&String::from_utf8_lossy(&self.partial)),
-            }
-            self.partial.clear();
+        self.joiner.push(new, &mut self.whole);
+        remove_colours(&mut self.whole);
+        // A garbled byte on a serial line must cost one cell, not the stream.
+        match str::from_utf8(&self.whole) {
+            Ok(text) => self.text.push_str(text),
+            Err(_) => self.text.push_str(&String::from_utf8_lossy(&self.whole)),
         }
-        self.partial.extend_from_slice(rest);
+        self.whole.clear();
         Ok(())
     }
 }
@@ -174,18 +165,6 @@ impl<F: Fn() -> bool> Read for Until<F> {
 /// The number of line ends in a text.
 pub fn count(text: &str) -> u64 {
     memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64
-}
-
-fn append_with_line_feeds(bytes: &[u8], to: &mut Vec<u8>) {
-    let mut start = 0;
-    for at in memchr::memchr_iter(b'\r', bytes) {
-        to.extend_from_slice(&bytes[start..at]);
-        if bytes.get(at + 1) != Some(&b'\n') {
-            to.push(b'\n');
-        }
-        start = at + 1;
-    }
-    to.extend_from_slice(&bytes[start..]);
 }
 
 /// Removes the codes with which a logger colours or clears its line.
