@@ -95,7 +95,7 @@ impl<'a> Sketch<'a> {
     ///
     /// Each bin also loses an eighth of its width at either end, or a wide one would outlive the
     /// readings that stretched it. Readings that still come win the ground back.
-    pub(crate) fn fade(&mut self, least: u32) {
+    pub fn fade(&mut self, least: u32) {
         for Bin { span, mass } in self.slots.iter_mut() {
             let eighth = (span.width() / 8).cast_signed();
             (span.low, span.high) = (span.low.wrapping_add(eighth), span.high.wrapping_sub(eighth));
