@@ -2,8 +2,8 @@
 //!
 //! This is the dynamic programme of Müller and Sawitzki for the empirical excess mass (Lutter 2019,
 //! Definition 5.19), cut into steps of one cell so that a device can spread it over many readings.
-//! [`advance`] goes forwards and notes a [`Choice`] for each lane; a [`Trace`] reads the choices
-//! backwards and finds the runs. [`level`](super::level) drives both over exact rational levels.
+//! [`advance`] goes forwards and notes a [`Choice`] for each lane; [`runs`] reads the choices
+//! backwards. [`level`](super::level) drives both over exact rational levels.
 
 use core::ops::Range;
 
