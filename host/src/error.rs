@@ -40,16 +40,9 @@ pub enum Error {
     /// Bytes that should hold an automaton are neither a model nor text.
     #[error("neither a model nor DOT in UTF-8: {0}")]
     NotText(std::str::Utf8Error),
-    /// A table's columns cannot be matched with a level set's by their order.
-    #[error("{name} has {found} numeric columns, but the model has {wanted}")]
-    Columns {
-        /// The table.
-        name: String,
-        /// Its numeric columns.
-        found: usize,
-        /// The model's columns.
-        wanted: usize,
-    },
+    /// An input had no row or trace to check.
+    #[error("{0}: there is nothing to check")]
+    NothingToCheck(String),
     /// A detector was asked for samples.
     #[error("this kind of model cannot be sampled")]
     NoSamples,

@@ -49,6 +49,7 @@ mod progress;
 mod random;
 #[cfg(feature = "serial")]
 mod serial;
+mod schedule;
 pub mod theory;
 
 pub use choice::Choice;

@@ -22,6 +22,13 @@ pub trait Membership<X: ?Sized = [Symbol]> {
         self.query(instance)
     }
 
+    /// The same as [`query`](Self::query), with a hint: this is one of very many random tests, and
+    /// unlikely to be asked again. A cache need not keep its answer.
+    #[inline]
+    fn query_once(&mut self, instance: &X) -> Result<Self::Answer, Self::Error> {
+        self.query(instance)
+    }
+
     /// What has reached the system so far. Zero, unless this is a counter or wraps one.
     fn cost(&self) -> Cost {
         Cost::default()

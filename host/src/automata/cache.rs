@@ -9,7 +9,11 @@ use super::{Cost, Membership, Symbol};
 /// The memory that a cache's words may take, in bytes. One that has filled it starts afresh.
 const MAX_BYTES: usize = 1 << 30;
 
+/// The memory above which the answers to random tests are no longer added, in bytes.
+const MAX_BYTES_FOR_TESTS: usize = 1 << 24;
+
 /// Remembers a system's answers, so that no word reaches it twice, up to 1 GiB of words.
+/// Those to random tests are kept only while it holds less than 16 MiB.
 #[derive(Clone, Debug)]
 pub struct Cache<M: Membership> {
     /// The system.
@@ -34,6 +38,11 @@ impl<M: Membership> Cache<M> {
         }
     }
 
+    #[inline]
+    fn size(&self) -> usize {
+        self.bytes + self.short.len() * size_of::<(u64, M::Answer)>()
+    }
+
     /// The symbols as digits behind a leading 1, if they fit.
     #[inline]
     fn pack(&self, word: &[Symbol]) -> Option<u64> {
@@ -53,7 +62,7 @@ impl<M: Membership<Answer: Clone>> Membership for Cache<M> {
 
     #[inline]
     fn query(&mut self, word: &[Symbol]) -> Result<M::Answer, M::Error> {
-        if self.bytes + self.short.len() * size_of::<(u64, M::Answer)>() > MAX_BYTES {
+        if self.size() > MAX_BYTES {
             (self.short, self.long, self.bytes) = Default::default();
         }
         if let Some(key) = self.pack(word) {
@@ -71,6 +80,18 @@ impl<M: Membership<Answer: Clone>> Membership for Cache<M> {
         self.long.insert(key.into(), answer.clone());
         self.bytes += key.len() + size_of::<(Box<[u8]>, M::Answer)>();
         Ok(answer)
+    }
+
+    #[inline]
+    fn query_once(&mut self, word: &[Symbol]) -> Result<M::Answer, M::Error> {
+        if self.size() < MAX_BYTES_FOR_TESTS {
+            return self.query(word);
+        }
+        let known = match self.pack(word) {
+            Some(key) => self.short.get(&key),
+            None => self.long.get(bytemuck::must_cast_slice::<_, u8>(word)),
+        };
+        known.cloned().map_or_else(|| self.system.query(word), Ok)
     }
 
     fn cost(&self) -> Cost {

@@ -122,7 +122,7 @@ impl<R: Rng, M: Membership<Answer = bool> + ?Sized> Equivalence<Acceptor, M> for
     ) -> Result<Option<Word>, Self::Error> {
         let mut hypothesis = Simulator::new(hypothesis);
         self.find(|word| {
-            Ok(system.query(word).map_err(LearnerError::System)? != hypothesis.accepts(word))
+            Ok(system.query_once(word).map_err(LearnerError::System)? != hypothesis.accepts(word))
         })
     }
 }

@@ -8,7 +8,7 @@ use super::Unsuitable;
 use crate::density::{Points, Resolution, Sample};
 use crate::error::Within;
 use crate::formats::density::brief;
-use crate::formats::table::{Numbers, Table};
+use crate::formats::table::{Account, Numbers, Table};
 use crate::{Error, Observer};
 
 /// Which columns of a table to read, by name or position.
@@ -35,10 +35,11 @@ pub struct Readings {
     weights: Option<Vec<f64>>,
     resolution: Option<f64>,
     skipped: u64,
+    account: Option<Account>,
 }
 
 /// What a report says of its [`Readings`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
     /// The rows that were used.
@@ -47,6 +48,9 @@ pub struct Summary {
     pub skipped: u64,
     /// The width that a reading stands for; `None` if it varies.
     pub resolution: Option<f64>,
+    /// How their table was read, and what was left out of it.
+    #[serde(rename = "input", skip_serializing_if = "Option::is_none")]
+    pub account: Option<Account>,
 }
 
 impl Readings {
@@ -56,7 +60,8 @@ impl Readings {
     ) -> Result<Self, Error> {
         let (names, columns) = columns.into_iter().map(|(name, all)| (name.into(), all)).unzip();
         let (origin, weights, resolution) = ("the sample".into(), None, None);
-        Self { names, named: true, origin, columns, weights, resolution, skipped: 0 }.checked()
+        Self { names, named: true, origin, columns, weights, resolution, skipped: 0, account: None }
+            .checked()
     }
 
     /// Gives each row a weight. Whole numbers count as repeated rows.
@@ -104,13 +109,23 @@ impl Readings {
         let weights = wanted.weights.as_ref().and_then(|_| names.pop().and(columns.pop()));
 
         let (origin, named) = (table.name().to_owned(), table.has_header());
-        table.note().into_iter().for_each(|note| observer.note(note.into()));
+        let account = table.account();
+        account.notes().into_iter().for_each(|note| observer.note(note.into()));
         if skipped > 0 {
             let note =
                 format!("{origin}: rows left out for a missing or infinite value: {skipped}");
             observer.note(note.into());
         }
-        Ok(Self { names, named, origin, columns, weights, resolution: None, skipped })
+        Ok(Self {
+            names,
+            named,
+            origin,
+            columns,
+            weights,
+            resolution: None,
+            skipped,
+            account: Some(account),
+        })
     }
 
     /// Reads a sample to hold these readings against: the same column of another table, or else its
@@ -144,8 +159,12 @@ impl Readings {
             None => Sample::new(&values, resolution),
         };
         let sample = sample.within(&self.origin)?;
-        let summary =
-            Summary { rows: values.len(), skipped: self.skipped, resolution: sample.resolution() };
+        let summary = Summary {
+            rows: values.len(),
+            skipped: self.skipped,
+            resolution: sample.resolution(),
+            account: self.account.clone(),
+        };
         Ok((sample, summary))
     }
 
@@ -162,7 +181,12 @@ impl Readings {
             Some(weights) => points.and_then(|points| points.weighted(weights)),
             None => points,
         };
-        let summary = Summary { rows, skipped: self.skipped, resolution: Some(0.0) };
+        let summary = Summary {
+            rows,
+            skipped: self.skipped,
+            resolution: Some(0.0),
+            account: self.account.clone(),
+        };
         Ok((points.within(&self.origin)?, summary))
     }
 }

@@ -9,7 +9,7 @@ use super::Learned;
 use crate::boolean::{self, Coverage, MAX_WIDTH, Shape, Trial, WANTED_COVERAGE};
 use crate::error::Within;
 use crate::formats::boolean::{LeftOut, NamedRules, Sample, Selection};
-use crate::formats::table::Table;
+use crate::formats::table::{Account, Table};
 use crate::{Error, Model, Observer};
 
 /// The number of lines of rules in the report's text.
@@ -36,6 +36,8 @@ pub struct Report {
     pub skipped: usize,
     /// The columns that were left out without being asked to.
     pub left_out: Vec<LeftOut>,
+    /// How the table was read, and which of its lines were left out.
+    pub input: Account,
     /// The width, or number of terms, that was asked for or chosen.
     pub width: usize,
     /// The rows that the rules accept. Only terms can leave some out.
@@ -60,7 +62,8 @@ pub fn rules(
     observer: &dyn Observer,
 ) -> Result<Learned<Report>, Error> {
     let sample = Sample::read(table, &options.columns)?;
-    table.note().into_iter().for_each(|note| observer.note(note.into()));
+    let input = table.account();
+    input.notes().into_iter().for_each(|note| observer.note(note.into()));
     sample.notes().into_iter().for_each(|note| observer.note(note.into()));
     let Sample { schema, examples, left_out, skipped } = sample;
 
@@ -76,6 +79,7 @@ pub fn rules(
         rows,
         skipped,
         left_out,
+        input,
         width,
         covered,
         exhaustive,

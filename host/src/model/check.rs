@@ -95,13 +95,16 @@ impl Rejections for Vec<Rejection> {
 }
 
 /// The totals of a check.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Checked {
     /// The rows or traces that were judged.
     pub rows: u64,
     /// Those of them that were rejected.
     pub rejected: u64,
+    /// How a table was read, and what was left out of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<table::Account>,
 }
 
 impl Display for Checked {
@@ -111,7 +114,8 @@ impl Display for Checked {
 }
 
 impl Model {
-    /// Judges each row or trace of `input`. A detector learns nothing from them.
+    /// Judges each row or trace of `input`. A detector learns nothing from them. An input that has
+    /// none is an error.
     pub fn check(
         &self,
         input: Input,
@@ -120,6 +124,10 @@ impl Model {
     ) -> Result<Checked, Error> {
         let (totals, latest) = Default::default();
         let tally = &mut Tally { totals, latest, rejections, observer };
+        let name = match &input.origin {
+            Origin::File(path) => file::name(path),
+            Origin::Text(name, _) => name.clone(),
+        };
         match self {
             Self::Detector(monitor) => kinds::detector::check(monitor, input.table()?, tally),
             Self::Levels(levels) => kinds::levels::check(levels, input.table()?, tally),
@@ -134,7 +142,11 @@ impl Model {
                 kinds::transducer::check(machine, input.traces(&machine.inputs)?, tally)
             }
         }?;
-        Ok(tally.totals)
+        if tally.totals.rows == 0 {
+            Err(Error::NothingToCheck(name))
+        } else {
+            Ok(std::mem::take(&mut tally.totals))
+        }
     }
 }
 
@@ -168,6 +180,16 @@ impl Tally<'_> {
 
     pub(super) fn note(&self, note: impl Into<Note>) {
         self.observer.note(note.into());
+    }
+
+    pub(super) fn has_rejected(&self) -> bool {
+        self.totals.rejected > 0
+    }
+
+    /// Says how a table was read.
+    pub(super) fn account(&mut self, account: table::Account) {
+        account.notes().into_iter().for_each(|note| self.note(note));
+        self.totals.input = Some(account);
     }
 
     /// Rejects each trace in which `fault` finds something wrong.

@@ -63,8 +63,13 @@ pub fn run(
     at_least("the number of runs", plans.len(), 1)?;
     let runs = batch.each_target(plans.len(), observer, |index, _| {
         let ((name, target), &algorithm, seed) = plans[index];
-        let plan =
-            Plan { name, algorithm, options: learning.for_tables(), oracle: oracle.word(), seed };
+        let plan = Plan {
+            name: &crate::formats::table::guard(name),
+            algorithm,
+            options: learning.for_tables(),
+            oracle: oracle.word(),
+            seed,
+        };
         let target = match tables::prepare(target, algorithm, oracle, learning.max_states) {
             Ok(target) => target,
             Err(limit) => return Ok(plan.refused(limit)),

@@ -99,7 +99,7 @@ fn each_verb_draws_even_a_degenerate_sample() {
 
 #[test]
 fn errors_name_their_cause() {
-    let many: String = (0..4001).map(|i| format!("{i},{}\n", i * i % 977)).collect();
+    let many: String = (0..2001).map(|i| format!("{i},{}\n", i * i % 977)).collect();
     let cases = [
         ("levels - --mass 1.5", "1\n", "the mass must be above 0 and at most 1, not 1.5"),
         ("levels - --level -1", "1\n", "the level must be finite and not negative"),
@@ -108,7 +108,7 @@ fn errors_name_their_cause() {
         ("levels - --mass 1", "1e200\n", "row 1 holds 1e200"),
         ("levels - --mass 1 --weights w", "x,w\n1,-2\n", "weight -2"),
         ("levels - --mass 1 --shape polygon", "1\n2\n", "must be 2, not 1"),
-        ("levels - --mass 1 --shape polygon", &many, "4001 distinct points"),
+        ("levels - --mass 1 --shape polygon", &many, "2001 distinct points"),
         (
             "levels - --mass 1 --shape polygon",
             "x,y\n1,1\n2,3\n3,2\n4,4\n1e30,5\n",

@@ -134,6 +134,7 @@ fn named_values_are_read_behind_any_prefix_and_through_a_reboot() {
         assert_eq!(rebooted.skipped(LineReason::Preamble), 6, "{form}");
     }
     gives(&log("", r#"{"env": {"temp": $T}, "v": [$H]}"#), ["env.temp", "v[0]"]);
+    gives(&(log("[\n", "  {\n    \"temp\": $T,\n    \"hum\": $H\n  },") + "]\n"), NAMED);
     gives(&log("", "Air temp: $T C Rel hum: $H %"), ["Air temp", "Rel hum"]);
     gives(&log("", "temp=$T hum=$H").replace('.', ","), NAMED);
 }

@@ -11,6 +11,8 @@ mod hostile;
 mod library;
 mod logs;
 mod manual;
+#[cfg(unix)]
+mod outputs;
 mod readings;
 mod snippets;
 mod table;

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::link::{Link, Tcp, serial};
@@ -12,6 +14,9 @@ use crate::automata::{Alphabet, Symbol, Word};
 const START_UP: Duration = Duration::from_secs(2);
 /// After its first reset, a system's old output and banner are skipped until it is this quiet.
 const QUIET: Duration = Duration::from_millis(50);
+
+/// How often a wait for an answer looks whether it has been interrupted.
+const POLL: Duration = Duration::from_millis(100);
 
 /// Where a system is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,6 +68,7 @@ pub struct LineSystem {
     unanswered: usize,
     received: Vec<u8>,
     output: String,
+    interrupted: Arc<AtomicBool>,
 }
 
 impl LineSystem {
@@ -80,8 +86,20 @@ impl LineSystem {
         }
         drop(lines);
         let closed = !matches!(endpoint, Endpoint::Serial(..));
-        let (begun, sent, unanswered, received, output) = Default::default();
-        Ok(Self { name, link, inputs, dialect, closed, begun, sent, unanswered, received, output })
+        let (begun, sent, unanswered, received, output, interrupted) = Default::default();
+        Ok(Self {
+            name,
+            link,
+            inputs,
+            dialect,
+            closed,
+            begun,
+            sent,
+            unanswered,
+            received,
+            output,
+            interrupted,
+        })
     }
 
     fn after(&self) -> String {
@@ -103,11 +121,14 @@ impl LineSystem {
                 return Ok(Some(line));
             } else if self.received.len() > MAX_LINE_BYTES {
                 return Err(Error::LongLine { after: self.after() });
+            } else if self.interrupted.load(Ordering::Relaxed) {
+                return Err(Error::Interrupted);
             } else if last_try {
                 return Ok(None);
             }
             let (left, mut buffer) = (timeout.saturating_sub(start.elapsed()), [0; 1024]);
-            let count = self.link.receive(&mut buffer, left).map_err(|cause| self.gone(cause))?;
+            let count =
+                self.link.receive(&mut buffer, left.min(POLL)).map_err(|cause| self.gone(cause))?;
             (searched, last_try) = (self.received.len(), left.is_zero());
             self.received.extend(&buffer[..count]);
         }
@@ -174,6 +195,10 @@ impl System for LineSystem {
 
     fn timeout(&self) -> Option<Duration> {
         Some(self.dialect.timeout)
+    }
+
+    fn interrupt_on(&mut self, flag: Arc<AtomicBool>) {
+        self.interrupted = flag;
     }
 
     fn reset(&mut self) -> Result<&str, Error> {

@@ -1,5 +1,7 @@
 //! What a system and a journal must do.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::Error;
@@ -20,6 +22,9 @@ pub trait System {
         None
     }
 
+    /// Hands it a flag. Once that is set, it should stop waiting and fail with [`Error::Interrupted`].
+    fn interrupt_on(&mut self, _flag: Arc<AtomicBool>) {}
+
     /// Goes back to the start, and gives what it shows there. Only a Moore session looks at that.
     fn reset(&mut self) -> Result<&str, Error>;
 
@@ -38,6 +43,10 @@ impl<S: System + ?Sized> System for Box<S> {
 
     fn timeout(&self) -> Option<Duration> {
         S::timeout(self)
+    }
+
+    fn interrupt_on(&mut self, flag: Arc<AtomicBool>) {
+        S::interrupt_on(self, flag);
     }
 
     fn reset(&mut self) -> Result<&str, Error> {

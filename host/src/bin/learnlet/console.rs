@@ -30,13 +30,13 @@ impl Console {
     /// Prints a verb's result. Its text form ends in a line break.
     pub fn print(&self, report: &(impl Serialize + Display)) -> io::Result<()> {
         let mut out = self.stream();
-        if self.json {
-            serde_json::to_writer(&mut out, report)?;
-            writeln!(out)?;
-        } else {
-            write!(out, "{report}")?;
-        }
-        out.flush()
+        let written = match self.json {
+            true => serde_json::to_writer(&mut out, report)
+                .map_err(io::Error::from)
+                .and_then(|()| writeln!(out)),
+            false => write!(out, "{report}"),
+        };
+        unless_closed(written.and_then(|()| out.flush()))
     }
 
     /// Standard output, for a result that is written as it comes. The caller flushes it.
@@ -95,6 +95,13 @@ impl Console {
             bar.finish_and_clear();
         }
     }
+}
+
+/// Forgives a write whose reader has gone, as `head` does, so that the exit status stays the verb's.
+pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(
+        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
+    )
 }
 
 /// A result that is the text of a file.

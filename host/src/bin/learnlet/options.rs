@@ -12,6 +12,18 @@ use learnlet::{Choice, Error, Model};
 
 use crate::console::Console;
 
+/// Fails if one of the `outputs` that were given cannot be written, or would replace one of the
+/// `inputs` or another output.
+pub fn check_outputs<'p>(
+    inputs: impl IntoIterator<Item = &'p PathBuf>,
+    outputs: &[&'p Option<PathBuf>],
+) -> Result<(), file::Error> {
+    file::check_outputs(
+        inputs.into_iter().map(PathBuf::as_path),
+        outputs.iter().filter_map(|path| path.as_deref()),
+    )
+}
+
 #[derive(clap::Args)]
 pub struct Seed {
     /// Seed of the random choices; the same seed gives the same output
@@ -101,7 +113,7 @@ impl TableFormat {
 #[derive(clap::Args)]
 pub struct Numbers {
     /// A table or a list of numbers; `-` is standard input
-    file: PathBuf,
+    pub file: PathBuf,
     /// A column to read, by name or position [default: every numeric one]
     #[arg(long, value_name = "C")]
     column: Vec<String>,

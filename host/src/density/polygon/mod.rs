@@ -16,8 +16,8 @@ use super::{Error, Goal, LevelSet, Points};
 use crate::{OnProgress, Progress};
 use edges::Plane;
 
-/// The most distinct points that [`polygon`] takes.
-pub(crate) const MAX_POLYGON_POINTS: usize = 4000;
+/// The most distinct points that [`polygon`] takes. One core needs up to half a minute for them.
+pub(crate) const MAX_POLYGON_POINTS: usize = 2000;
 
 /// The convex polygon with the largest empirical excess mass. Its vertices are points of the
 /// sample. Where points on a line gain most, it is a segment or a single point.

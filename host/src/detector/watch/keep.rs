@@ -1,7 +1,5 @@
 //! The files that a watch writes.
 
-use std::time::{Duration, Instant};
-
 use itertools::Itertools;
 
 use super::{MAX_READINGS, Options};
@@ -91,33 +89,4 @@ pub fn kept_sets(monitor: &Monitor, options: &Options) -> Vec<bool> {
     let is_sound = |channel: &Channel| channel.can_judge() || !channel.snapshot().is_training();
     let sound = ready.sets().map(|set| ready.channels()[set].iter().any(is_sound)).collect_vec();
     if sound.contains(&true) { sound } else { vec![true; sound.len()] }
-}
-
-/// When a live watch saves: after a tenth of the time that it has run, from once a second to once a
-/// minute. So little is ever lost, and a memory card is not worn out.
-pub struct Schedule {
-    started: Instant,
-    next: Instant,
-    saved_rows: u64,
-}
-
-impl Schedule {
-    const SHORTEST: Duration = Duration::from_secs(1);
-    const LONGEST: Duration = Duration::from_secs(60);
-
-    pub fn new() -> Self {
-        let started = Instant::now();
-        Self { started, next: started + Self::SHORTEST, saved_rows: 0 }
-    }
-
-    /// Calls `save` if it is time to, and there are new `rows`.
-    pub fn run(&mut self, rows: u64, save: impl FnOnce()) {
-        let now = Instant::now();
-        if now >= self.next && rows != self.saved_rows {
-            save();
-            let interval = (self.started.elapsed() / 10).clamp(Self::SHORTEST, Self::LONGEST);
-            // A large model must not keep the watch from its rows.
-            (self.next, self.saved_rows) = (now + interval.max(10 * now.elapsed()), rows);
-        }
-    }
 }

@@ -3,12 +3,13 @@
 use std::io;
 use std::sync::Arc;
 
-use super::keep::{self, Keeper, Schedule};
+use super::keep::{self, Keeper};
 use super::{Cleared, Event, Options, Place, Raised, Report, Watched};
 use crate::detector::{Error, Feed, Learning};
 use crate::formats::file;
 use crate::formats::stream::{Status, Stream};
 use crate::formats::table::{LineReason, Row, Table};
+use crate::schedule::Schedule;
 use crate::{Observer, Progress};
 
 pub fn run(

@@ -81,7 +81,7 @@ fn csv_line(cells: impl Iterator<Item: AsRef<str>>) -> String {
         false if cell.is_empty() => "NA".into(),
         false => cell.into(),
     };
-    itertools::join(cells.map(|cell| quote(cell.as_ref())), ",")
+    itertools::join(cells.map(|cell| quote(&crate::formats::table::guard(cell.as_ref()))), ",")
 }
 
 impl Serialize for NamedRules {

@@ -86,7 +86,7 @@ pub enum Problem {
     NoCompleteRow,
     #[error("the rows are from several sensors: {0}")]
     SeveralSensors(String),
-    #[error("the model has {channels} channels, but there are {columns} columns for them")]
+    #[error("there are {columns} numeric columns, but the model has {channels}")]
     Count { channels: usize, columns: usize },
 }
 

@@ -6,7 +6,7 @@ use super::cell::words;
 use super::lines::Flow;
 use super::syntax::Syntax;
 use super::syntax::names::Names;
-use super::syntax::pairs::Pairs;
+use super::syntax::pairs::{Pairs, object_length};
 use super::syntax::prefix::Prefixed;
 use super::syntax::split::{Buffer, Cells, Splitter, trim};
 use super::{Column, Kind, Layout, LineReason, MAX_LINE_BYTES, MAX_ROW_LINES, Separator};
@@ -63,7 +63,7 @@ impl Judge {
         number: u64,
         flow: Flow,
     ) -> Option<(Verdict, usize)> {
-        let (line, later) = lines.split_once('\n')?;
+        let (line, _) = lines.split_once('\n')?;
         let (text, mut length) = (trim(line), line.len());
         self.cells.clear();
         if text.is_empty() || words::is_frame(text) {
@@ -95,7 +95,10 @@ impl Judge {
                 self.of_cells(layout, number)
             }
             Syntax::Aligned(_) => stray(text),
-            Syntax::Named { .. } => self.of_pairs(layout, text, later, flow)?,
+            Syntax::Named { .. } => {
+                length = object_length(lines, length, flow == Flow::End)?;
+                self.of_pairs(layout, trim(&lines[..length]), &lines[length + 1..], flow)?
+            }
         };
         // A device that keeps saying that it cannot read its sensor has no readings.
         if verdict == MESSAGE

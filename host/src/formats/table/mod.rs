@@ -39,6 +39,7 @@ mod signals;
 mod syntax;
 
 pub use account::{Account, ColumnLeftOut, ColumnReason, LineReason, Lines, LinesLeftOut};
+pub(crate) use cell::formula::guard;
 pub use cell::{Kind, is_missing};
 pub use columns::Column;
 pub use error::{Error, Problem};

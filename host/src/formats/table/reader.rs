@@ -205,11 +205,6 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// The [notes](Account::notes) of the account, a line each, if there are any.
-    pub fn note(&self) -> Option<String> {
-        Some(self.account().notes().join("\n")).filter(|note| !note.is_empty())
-    }
-
     /// The next row, or `None` at the end. Waits for it to arrive.
     #[inline]
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>, Error> {

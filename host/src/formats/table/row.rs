@@ -1,6 +1,6 @@
 //! One row of a table.
 
-use super::cell::{quantity, unit, words};
+use super::cell::{formula, quantity, unit, words};
 use super::error::excerpt;
 use super::reader::Context;
 use super::syntax::names::ABSENT;
@@ -35,7 +35,7 @@ impl<'t> Row<'t> {
     /// A cell without its quotes and padding. Bytes that are not UTF-8 appear as U+FFFD.
     #[inline]
     pub fn text(&self, column: usize) -> &'t str {
-        self.cells.get(column)
+        formula::unguard(self.cells.get(column))
     }
 
     /// As [`text`](Self::text), for a cell whose exact spelling matters.

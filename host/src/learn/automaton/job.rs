@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use super::keep::Keeper;
 use super::{Options, Oracle, Stop, Tested};
 use crate::automata::system::{Budget, Session, System};
 use crate::automata::{
@@ -22,6 +23,7 @@ const SLOW_AFTER: Duration = Duration::from_secs(5);
 pub(super) struct Job<'a> {
     pub(super) options: &'a Options,
     pub(super) observer: &'a dyn Observer,
+    pub(super) keeper: &'a Keeper<'a>,
 }
 
 /// How a run ended, if it left a model.
@@ -75,7 +77,7 @@ impl<'a> Job<'a> {
         mut session: Session<'a>,
         mut timeout: Option<Duration>,
     ) -> Result<Session<'a>, Error> {
-        let Self { options, observer } = self;
+        let Self { options, observer, .. } = self;
         if let Some(path) = &options.journal {
             let mut journal = JournalFile::open(path, session.inputs())?;
             if !journal.is_empty() {

@@ -13,6 +13,7 @@
 
 mod explain;
 mod job;
+mod keep;
 mod options;
 mod report;
 mod source;
@@ -29,17 +30,30 @@ use super::{Learned, Unsuitable};
 use crate::formats::dot::Style;
 use crate::{Error, Observer};
 use job::Job;
+use keep::Keeper;
 
 /// Learns an automaton of the kind that `options` ask for, or else of the source's own.
 ///
 /// A run that meets its budget, or that `observer` stops, gives the best model so far, and its
-/// report says so.
+/// report says so. If the options say where to [save](Options::save), that happens however the run
+/// ends.
 pub fn automaton(
-    source: Source,
+    mut source: Source,
     options: &Options,
     observer: &dyn Observer,
 ) -> Result<Learned<Report>, Error> {
-    let job = Job { options, observer };
+    let keeper = &Keeper::new(options.save.as_deref());
+    if let Source::System(system) = &mut source {
+        system.interrupt_on(keeper.interrupted.clone());
+    }
+    let job = Job { options, observer, keeper };
+    let learned = keeper.attend(source.is_system(), observer, || learn(job, source));
+    keeper.finish(learned.as_ref().ok().map(|learned| &learned.model), observer)?;
+    learned
+}
+
+fn learn(job: Job, source: Source) -> Result<Learned<Report>, Error> {
+    let options = job.options;
     let needs_weights =
         options.prime.is_some() || matches!(source, Source::Formula { .. } | Source::Tree { .. });
     let samples = matches!(options.oracle, Some(Oracle::Random | Oracle::Pac));

@@ -58,6 +58,8 @@ pub struct Options {
     pub initial_output: Option<String>,
     /// A file that keeps every answer, so that a later run asks nothing that it holds.
     pub journal: Option<PathBuf>,
+    /// Where to save the model. The latest hypothesis is saved there at intervals, and on an error.
+    pub save: Option<PathBuf>,
     /// The most that may be asked.
     pub budget: Budget,
 }
@@ -85,6 +87,7 @@ impl Default for Options {
             effort: None,
             initial_output: None,
             journal: None,
+            save: None,
             budget: Budget::default(),
         }
     }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::job::Job;
+use super::keep::Showing;
 use super::report::{History, Outcome};
 use super::{Details, Explained, Learner, Options, Oracle, Source};
 use crate::automata::system::{self, Values};
@@ -110,7 +111,7 @@ pub(crate) fn prepare(
 
 /// Fills a table from scratch until `judge` passes its automaton.
 fn fill<M: Membership<Answer = bool>>(
-    Job { options, observer }: Job,
+    Job { options, observer, keeper }: Job,
     algorithm: Algorithm,
     inputs: &Alphabet,
     system: &mut M,
@@ -118,7 +119,13 @@ fn fill<M: Membership<Answer = bool>>(
 ) -> ((TableLearner, History), Run<M::Error>) {
     let mut learner = TableLearner::with_options(algorithm, inputs.len(), options.for_tables());
     let (mut system, mut history) = (Watched { system, observer, asked: 0 }, History::default());
-    let run = learn_observed(&mut learner, &mut system, &mut judge, |round| {
+    let offer = |hypothesis: &Acceptor, _: &Watched<M>| {
+        keeper.offer(|| {
+            let model = Model::Acceptor(hypothesis.clone(), inputs.clone());
+            move || Ok(model.clone())
+        });
+    };
+    let run = learn_observed(&mut learner, &mut system, &mut Showing(&mut judge, offer), |round| {
         history.growth.push(round.learner.basis().len());
         history.rounds.extend(options.explain.then(|| Explained::new(&round, inputs)));
     });
@@ -171,17 +178,30 @@ struct Watched<'a, M> {
     asked: u64,
 }
 
+impl<M> Watched<'_, M> {
+    #[inline]
+    fn count(&mut self) {
+        self.asked += 1;
+        if self.asked.is_multiple_of(1 << 13) {
+            self.observer.progress(Progress { unit: "words asked", done: self.asked, total: None });
+        }
+    }
+}
+
 impl<M: Membership> Membership for Watched<'_, M> {
     type Answer = M::Answer;
     type Error = M::Error;
 
     #[inline]
     fn query(&mut self, word: &[Symbol]) -> Result<M::Answer, M::Error> {
-        self.asked += 1;
-        if self.asked.is_multiple_of(1 << 13) {
-            self.observer.progress(Progress { unit: "words asked", done: self.asked, total: None });
-        }
+        self.count();
         self.system.query(word)
+    }
+
+    #[inline]
+    fn query_once(&mut self, word: &[Symbol]) -> Result<M::Answer, M::Error> {
+        self.count();
+        self.system.query_once(word)
     }
 
     fn cost(&self) -> Cost {

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::job::Job;
+use super::keep::Showing;
 use super::report::{History, Outcome};
 use super::{Details, Kind, Learner, Options, Oracle, Source, Tested};
 use crate::automata::conformance::{Method, Tester};
 use crate::automata::system::{self, SILENCE, Session};
-use crate::automata::transducer::{Exact, LSharp, Transducer};
+use crate::automata::transducer::{Exact, LSharp, Machine, Transducer};
 use crate::automata::{self, Cost, Dfa, Round, StateId, Symbol, learn_observed};
 use crate::error::Within;
 use crate::formats::dot::Style;
@@ -58,11 +59,24 @@ pub(super) fn learn(job: Job, source: Source) -> Result<Outcome, Error> {
             growth.push(round.learner.hypothesis().states());
             round.counterexample.inspect(|_| failing = round.statistics.testing);
         };
+        let offer = |machine: &Machine, session: &Session| {
+            job.keeper.offer(|| {
+                let named = named(machine, session);
+                move || model(named.minimized(), kind)
+            });
+        };
         let run = match &mut tester {
-            Some(tester) => learn_observed(&mut learner, session, tester, observe),
+            Some(tester) => {
+                learn_observed(&mut learner, session, &mut Showing(tester, offer), observe)
+            }
             None => {
                 let known = known.as_ref().expect("a running system is refused the exact oracle");
-                learn_observed(&mut learner, session, &mut Exact(&known.machine), observe)
+                learn_observed(
+                    &mut learner,
+                    session,
+                    &mut Showing(&mut Exact(&known.machine), offer),
+                    observe,
+                )
             }
         };
         let tested = tester.map(|tester| Tested::Suite(tester.tested()));
@@ -72,17 +86,28 @@ pub(super) fn learn(job: Job, source: Source) -> Result<Outcome, Error> {
         return Err(Error::NoModelYet);
     }
 
-    let (inputs, outputs) = (session.inputs().clone(), session.outputs().clone());
-    let learned = Transducer { machine: learner.hypothesis().clone(), inputs, outputs }.minimized();
+    let learned = named(learner.hypothesis(), &session).minimized();
     let details = Details::Machine { outputs: learned.outputs.len() };
-    let model = match kind {
-        Some(Kind::Dfa) => Model::Acceptor(to_dfa(&learned)?.into(), learned.inputs),
-        _ => Model::Transducer(learned),
-    };
+    let model = model(learned, kind)?;
     let found_after = Some(ending.statistics.total() - passing);
     let history = History { growth, found_after, ..History::default() };
     let oracle = method.map_or(Oracle::Exact, Oracle::Conformance);
     Ok(Outcome { model, learner: Learner::LSharp, oracle, ending, tested, details, history })
+}
+
+fn named(machine: &Machine, session: &Session) -> Transducer {
+    Transducer {
+        machine: machine.clone(),
+        inputs: session.inputs().clone(),
+        outputs: session.outputs().clone(),
+    }
+}
+
+fn model(learned: Transducer, kind: Option<Kind>) -> Result<Model, Error> {
+    Ok(match kind {
+        Some(Kind::Dfa) => Model::Acceptor(to_dfa(&learned)?.into(), learned.inputs),
+        _ => Model::Transducer(learned),
+    })
 }
 
 /// How hypotheses are tested; `None` if they are compared with the target.

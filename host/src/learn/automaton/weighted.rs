@@ -5,12 +5,13 @@ use std::sync::Mutex;
 use rand::distr::Distribution;
 
 use super::job::{Ending, Job};
+use super::keep::Showing;
 use super::report::{History, Outcome};
 use super::{Details, Learner, Options, Oracle, Source, Tested};
 use crate::automata::system::{self, Session, Values};
 use crate::automata::weighted::{
-    self, Assignments, Automaton, ExactOracle, Learned, Reduction, Representation, SatDnf, Shape,
-    Simulator,
+    self, Assignments, Automaton, ExactOracle, Hypothesis, Learned, Reduction, Representation,
+    SatDnf, Shape, Simulator,
 };
 use crate::automata::{Alphabet, Word};
 use crate::error::Within;
@@ -43,7 +44,7 @@ pub(super) fn learn(job: Job, source: Source) -> Result<Outcome, Error> {
                 through_session(job, session, Some(&known), oracle, progress)?
             } else {
                 let Learned { automaton, statistics } =
-                    directly(options, &known, oracle, progress)?;
+                    directly(job, &known, &names.inputs, oracle, progress)?;
                 (automaton, statistics.into())
             };
             (learned, names)
@@ -114,21 +115,26 @@ fn known_weights(source: &Source, options: &Options) -> Result<(Automaton, Names
 }
 
 fn directly(
-    options: &Options,
+    job: Job,
     target: &Automaton,
+    inputs: &Alphabet,
     oracle: Oracle,
     progress: OnProgress,
 ) -> Result<Learned, Error> {
-    let generator = crate::generator(options.seed);
+    let (options, generator) = (job.options, crate::generator(job.options.seed));
     let Some(mut sampling) = options.sampling(oracle, target.inputs())? else {
         return Ok(weighted::learn_exactly(target, generator, progress)?);
     };
     let learner = weighted::learner(target.field(), target.inputs(), target.shape());
     let mut system = Simulator::new(target);
     let Shape::FixedLength(variables) = target.shape() else {
-        return Ok(
-            weighted::learn_with(learner, &mut system, &mut sampling, progress)?.minimized()?
-        );
+        return Ok(weighted::learn_with(
+            learner,
+            &mut system,
+            &mut Showing(&mut sampling, offer(job, inputs)),
+            progress,
+        )?
+        .minimized()?);
     };
     if oracle != Oracle::Pac {
         return Err(Unsuitable::RandomAssignments.into());
@@ -137,6 +143,21 @@ fn directly(
     let examples = Teacher::new(|word: &Word| target.weight(word), words, generator);
     let accuracy = Accuracy::new(options.epsilon, options.delta)?;
     Ok(weighted::learn_pac(learner, &mut system, examples, accuracy, progress)?)
+}
+
+/// A function that offers each hypothesis to be saved.
+fn offer<M>(job: Job, inputs: &Alphabet) -> impl Fn(&Hypothesis, &M) {
+    move |hypothesis, _| {
+        job.keeper.offer(|| {
+            let (copy, inputs) = (Automaton::copy_of(hypothesis).ok(), inputs.clone());
+            move || {
+                Ok(Model::Weighted(
+                    copy.as_ref().ok_or(Error::NoModelYet)?.minimized()?,
+                    inputs.clone(),
+                ))
+            }
+        });
+    }
 }
 
 /// A system answers with a verdict, which is 0 or 1, or with a weight.
@@ -150,7 +171,7 @@ fn through_session(
     let field = known.map(Automaton::field).or(job.options.prime).unwrap_or(Vectorized::BINARY);
     let (inputs, shape) =
         (session.inputs().len(), known.map_or(Shape::AnyLength, Automaton::shape));
-    let prime = field.prime().get();
+    let (prime, names) = (field.prime().get(), session.inputs().clone());
     let parse = |output: &str| {
         let weight = || output.parse().ok().filter(|&weight| weight < prime);
         system::verdict(output).map(u32::from).or_else(weight)
@@ -163,13 +184,21 @@ fn through_session(
         let mut learner = weighted::learner(field, inputs, shape);
         let mut system = Values { session, parse, prime: Some(prime) };
         let run = match sampling.clone() {
-            Some(mut oracle) => {
-                weighted::refine_with(&mut learner, &mut system, &mut oracle, progress)
-            }
+            Some(mut oracle) => weighted::refine_with(
+                &mut learner,
+                &mut system,
+                &mut Showing(&mut oracle, offer(job, &names)),
+                progress,
+            ),
             None => {
                 let known = known.expect("a running system is refused the exact oracle");
                 let mut oracle = ExactOracle::new(known, crate::generator(job.options.seed));
-                weighted::refine_with(&mut learner, &mut system, &mut oracle, progress)
+                weighted::refine_with(
+                    &mut learner,
+                    &mut system,
+                    &mut Showing(&mut oracle, offer(job, &names)),
+                    progress,
+                )
             }
         };
         (learner, run)

@@ -74,14 +74,15 @@ pub(in crate::model) fn check(
             break;
         }
     }
-    feed.signals.account(&table).notes().into_iter().for_each(|note| tally.note(note));
+    tally.account(feed.signals.account(&table));
     if let skipped @ 1.. = feed.signals.counts().map(|(_, skipped)| skipped).sum::<u64>() {
         tally.note(format!("skipped cells without a number: {skipped}"));
     }
     if let clipped @ 1.. = feed.monitor.channels().iter().map(Channel::clipped).sum::<u64>() {
         tally.note(format!("values beyond the range of the model's units, and clipped: {clipped}"));
     }
-    Ok(feed.finish(&table, true)?)
+    // A rejection says more than that a column had no number, which may well be its cause.
+    if tally.has_rejected() { Ok(()) } else { Ok(feed.finish(&table, true)?) }
 }
 
 impl Display for Report<'_> {

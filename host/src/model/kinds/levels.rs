@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::detector::{Quantity, Units};
 use crate::formats::density::{Levels, Set};
-use crate::formats::table::Table;
+use crate::formats::table::{self, Signals, Table};
 use crate::model::check::Tally;
 use crate::model::{Description, Samples};
 use crate::{Error, Generator};
@@ -25,20 +25,26 @@ pub(in crate::model) fn check(
     mut table: Table,
     tally: &mut Tally,
 ) -> Result<(), Error> {
-    let columns = locate(levels, &table)?;
-    let mut point = Vec::with_capacity(columns.len());
+    // A model of columns that had no names takes the table's in order.
+    let by_order = !levels.named && table.select(&levels.columns).is_err();
+    let names = match by_order {
+        true => (1..=levels.columns.len()).map(|position| position.to_string()).collect(),
+        false => levels.columns.clone(),
+    };
+    let all = std::iter::once(0..names.len()).collect();
+    let mut signals = Signals::like(&mut table, &[], names, all)?;
     loop {
         while let Some(row) = table.buffered_row()? {
-            point.clear();
-            for &column in &columns {
-                point.push(row.number(column)?.unwrap_or(f64::NAN));
-            }
-            if let Some(missing) = point.iter().position(|value| value.is_nan()) {
+            signals.read(&row)?;
+            let point = signals.values();
+            if signals.present().is_empty() {
+                continue;
+            } else if let Some(missing) = point.iter().position(|value| value.is_nan()) {
                 tally.reject(row.line(), format_args!("{} is missing", levels.columns[missing]))?;
-            } else if levels.shape().contains(&point) {
+            } else if levels.shape().contains(point) {
                 tally.accept();
             } else {
-                tally.reject(row.line(), levels.reason(&point))?;
+                tally.reject(row.line(), levels.reason(point))?;
             }
         }
         tally.flush()?;
@@ -46,7 +52,7 @@ pub(in crate::model) fn check(
             break;
         }
     }
-    table.note().into_iter().for_each(|note| tally.note(note));
+    tally.account(signals.account(&table));
     Ok(())
 }
 
@@ -61,23 +67,10 @@ pub(crate) fn sample(
     let draw = |_| Some(levels.shape().draw(generator)?.iter().map(cell).join(","));
     let lines = (0..count).map(draw).collect::<Option<_>>();
     let mut header = csv::Writer::from_writer(Vec::new());
-    header.write_record(&levels.columns).expect("memory takes any text");
+    header
+        .write_record(levels.columns.iter().map(|name| table::guard(name).into_owned()))
+        .expect("memory takes any text");
     let header = header.into_inner().expect("memory takes any text");
     let header = String::from_utf8_lossy(&header).trim_end().to_owned();
     Ok(Samples { header: levels.named.then_some(header), lines: lines.ok_or(Error::EmptySet)? })
-}
-
-/// The model's columns in a table: by name if both have names, else the numeric ones in order.
-fn locate(levels: &Levels, table: &Table) -> Result<Vec<usize>, Error> {
-    let by_name = table.select(&levels.columns);
-    // Columns without a header are named by their position, which may fit too.
-    if (levels.named && table.has_header()) || by_name.is_ok() {
-        return Ok(by_name?);
-    }
-    let numeric = table.select(&[""; 0])?;
-    let (found, wanted) = (numeric.len(), levels.columns.len());
-    if found != wanted {
-        return Err(Error::Columns { name: table.name().into(), found, wanted });
-    }
-    Ok(numeric)
 }

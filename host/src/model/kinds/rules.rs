@@ -44,7 +44,7 @@ pub(in crate::model) fn check(
         }
         tally.flush()?;
     }
-    table.note().into_iter().for_each(|note| tally.note(note));
+    tally.account(table.account());
     Ok(())
 }
 

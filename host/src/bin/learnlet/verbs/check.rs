@@ -1,20 +1,20 @@
 //! The `check` verb.
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use learnlet::Model;
 use learnlet::model::{Checked, Input, Rejection, Rejections};
+use learnlet::{Error, Model};
 
 use super::Outcome;
-use crate::console::Console;
+use crate::console::{self, Console};
 use crate::escape::Escaping;
 use crate::options::TableFormat;
 
 /// Judge rows or traces against a saved model; exit with 1 if any is rejected
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  learnlet check pump.model today.csv")]
+#[command(after_help = "Example:\n  learnlet check pump.model examples/pump.csv")]
 pub struct Args {
     /// A model that `--save` wrote
     model: PathBuf,
@@ -28,8 +28,14 @@ pub fn run(args: Args, console: &Console) -> Result<Outcome> {
     let model = Model::open(&args.model)?;
     let input = Input::file(&args.file).with_format(args.format.options());
     let mut printer = Printer { out: console.stream(), json: console.json, has_begun: false };
-    let checked = model.check(input, &mut printer, console)?;
-    printer.finish(checked)?;
+    let checked = match model.check(input, &mut printer, console) {
+        // Nothing but a rejection is printed before the end.
+        Err(Error::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => {
+            return Ok(Outcome::Rejected);
+        }
+        checked => checked?,
+    };
+    console::unless_closed(printer.finish(&checked))?;
     Ok(if checked.rejected == 0 { Outcome::Done } else { Outcome::Rejected })
 }
 
@@ -58,11 +64,11 @@ impl Rejections for Printer {
 }
 
 impl Printer {
-    fn finish(mut self, checked: Checked) -> io::Result<()> {
+    fn finish(mut self, checked: &Checked) -> io::Result<()> {
         if self.json {
             let before = if self.has_begun { "" } else { OPENING };
             // The keys of the totals go on in the object that is open.
-            writeln!(self.out, "{before}],{}", &serde_json::to_string(&checked)?[1..])?;
+            writeln!(self.out, "{before}],{}", &serde_json::to_string(checked)?[1..])?;
         } else {
             write!(self.out, "{checked}")?;
         }

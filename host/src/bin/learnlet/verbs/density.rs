@@ -4,7 +4,7 @@ use anyhow::Result;
 use learnlet::learn::{self, density::Options};
 
 use crate::console::Console;
-use crate::options::{Numbers, Plot, Seed};
+use crate::options::{Numbers, Plot, Seed, check_outputs};
 
 /// Rebuild a sample's whole density from its levels
 #[derive(clap::Args)]
@@ -32,6 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
+    check_outputs([&args.numbers.file], &[&args.plot.plot])?;
     let Args { epsilon, delta, steps, intervals, .. } = args;
     let options = Options { epsilon, delta, steps, intervals, seed: args.seed.seed };
     let mut report = learn::density(args.numbers.read(1, console)?, &options, console)?;

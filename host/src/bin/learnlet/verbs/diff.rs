@@ -12,7 +12,7 @@ use crate::console::Console;
 
 /// Find the shortest inputs on which two automata differ; exit with 1 if there are any
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  learnlet diff intended.dot release.model")]
+#[command(after_help = "Example:\n  learnlet diff examples/bootloader.dot bootloader.model")]
 pub struct Args {
     /// A saved automaton or a DOT file; `-` is standard input
     a: PathBuf,

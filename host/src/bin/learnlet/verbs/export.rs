@@ -8,7 +8,7 @@ use learnlet::formats::file;
 use learnlet::model::export::{Format, Name, Options};
 
 use crate::console::{Console, Source};
-use crate::options::choice;
+use crate::options::{check_outputs, choice};
 
 /// Write a saved model as constant data for firmware, or an automaton as a graph
 #[derive(clap::Args)]
@@ -34,6 +34,7 @@ const FORMATS: &[&str] =
     &["A module for `learnlet-core`", "A C99 header for `learnlet.h`", "A Graphviz graph"];
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
+    check_outputs([&args.model], &[&args.output])?;
     let Args { model, format, name, keep_learning, output } = args;
     let source = Model::open(&model)?.export(&Options { format, name, keep_learning }, console);
     let source =

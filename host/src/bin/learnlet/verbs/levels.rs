@@ -9,14 +9,14 @@ use learnlet::detector::Units;
 use learnlet::learn::{self, levels};
 
 use crate::console::Console;
-use crate::options::{Numbers, Plot, Save, Seed, choice};
+use crate::options::{Numbers, Plot, Save, Seed, check_outputs, choice};
 
 /// Find where a sample is dense, or denser than another
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("goal").required(true),
     after_help = "Examples:\n  learnlet levels examples/latency.csv --mass 0.9\n  \
-        learnlet levels examples/infected.csv --against examples/population.csv --weights people --level 1.5\n  \
+        learnlet levels examples/infected.csv --against examples/population.csv --weights 2 --level 1.5\n  \
         learnlet levels examples/operating-points.csv --shape polygon --mass 0.9 --plot set.svg"
 )]
 pub struct Args {
@@ -55,6 +55,10 @@ const SHAPES: &[&str] =
     &["In any dimension, by a heuristic search", "Convex, in the plane, and exact"];
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
+    check_outputs(
+        args.against.iter().chain([&args.numbers.file]),
+        &[&args.save.save, &args.plot.plot],
+    )?;
     let goal = args.mass.map(Goal::Mass).or(args.level.map(Goal::Level)).expect("one is required");
     // Before the input, which may take long to read.
     goal.validate()?;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use learnlet::learn::{self, modes::Options};
 
 use crate::console::Console;
-use crate::options::{Numbers, Plot, Seed};
+use crate::options::{Numbers, Plot, Seed, check_outputs};
 
 /// Count a sample's modes, and find their places
 #[derive(clap::Args)]
@@ -28,6 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
+    check_outputs([&args.numbers.file], &[&args.plot.plot])?;
     let Args { max, resamples, significance, .. } = args;
     let options = Options { max, resamples, significance, seed: args.seed.seed };
     let report = learn::modes(args.numbers.read(1, console)?, &options, console)?;

@@ -9,7 +9,7 @@ use learnlet::formats::boolean::Selection;
 use learnlet::learn::{self, Learned, rules};
 
 use crate::console::Console;
-use crate::options::{Save, Seed, TableFormat};
+use crate::options::{Save, Seed, TableFormat, check_outputs};
 
 /// Learn Boolean rules from good rows only
 ///
@@ -51,6 +51,7 @@ fn width() -> RangedU64ValueParser<usize> {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
+    check_outputs([&args.file], &[&args.save.save])?;
     let Args { column: only, ignore: ignored, word: words, category: categories, .. } = args;
     let asked = args.width.map(Shape::Clauses).or(args.terms.map(Shape::Terms));
     let options = rules::Options {

@@ -14,7 +14,7 @@ const MOST: u64 = 10_000_000;
 /// Draw rows or traces that a saved model accepts
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  learnlet sample pump.model --count 100 | learnlet check pump.model -"
+    after_help = "Example:\n  learnlet rules examples/status-words.csv --save status.model\n  learnlet sample status.model --count 100 | learnlet check status.model -"
 )]
 pub struct Args {
     /// A model that `--save` wrote

@@ -1,5 +1,6 @@
 //! What a single cell spells: a number, a unit, a time stamp or a word.
 
+pub(super) mod formula;
 pub(super) mod number;
 pub(super) mod stamp;
 pub(super) mod unit;

@@ -1,6 +1,7 @@
 //! The first lines of a table, from which its layout is found.
 
 use crate::formats::table::cell::words;
+use crate::formats::table::syntax::pairs::object_length;
 use crate::formats::table::syntax::split::{Buffer, Cells, Splitter, trim};
 use crate::formats::table::{Kind, MAX_COLUMNS, Separator};
 
@@ -9,7 +10,7 @@ const QUOTED_LINES: usize = 8;
 
 /// A line that is neither blank nor a comment.
 pub struct Line<'t> {
-    /// Without its line end. Quotes may spread it over several lines.
+    /// Without its line end. Quotes or braces may spread it over several lines.
     pub text: &'t str,
     pub number: u64,
     /// Where the next line starts in the text of the head.
@@ -49,8 +50,13 @@ impl<'t> Head<'t> {
             {
                 comment = remark;
             } else {
-                let Some(quoted) = quoted_length(&text[start..], length, has_ended) else { break };
-                length = quoted;
+                let spread = quoted_length(&text[start..], length, has_ended).zip(object_length(
+                    &text[start..],
+                    length,
+                    has_ended,
+                ));
+                let Some((quoted, object)) = spread else { break };
+                length = quoted.max(object);
                 let (text, end) = (&text[start..start + length], start + length + 1);
                 head.lines.push(Line { text, number, end, after_blank, comment });
                 (after_blank, comment, bytes) = (false, None, bytes + length);

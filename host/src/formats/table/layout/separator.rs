@@ -59,7 +59,11 @@ impl Trial {
 
     fn new(lines: &[&str], separator: Separator) -> Self {
         let mut splitter = Splitter::new(separator);
-        let mut cuts = lines.iter().map(|line| Cut::split(line, &mut splitter)).collect_vec();
+        let is_object = |line: &str| line.trim_start().starts_with('{') && line.contains('\n');
+        let cut = |line: &&str| {
+            if is_object(line) { Cut::default() } else { Cut::split(line, &mut splitter) }
+        };
+        let mut cuts = lines.iter().map(cut).collect_vec();
         let qualities = cuts.iter().map(|cut| quality(cut, separator)).collect_vec();
         let width = usual_width(&cuts, &qualities);
         let first_row =

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::head::Cut;
 use crate::formats::table::cell::number::{Mark, Spelling};
-use crate::formats::table::cell::{quantity, unit, words};
+use crate::formats::table::cell::{formula, quantity, unit, words};
 use crate::formats::table::{Column, Decimal, Kind};
 
 /// A column whose last cells in the head are this many numbers holds readings, whatever came first.
@@ -46,7 +46,7 @@ pub fn column(rows: &[Cut], index: usize, name: &str, header_unit: &str) -> Colu
     };
     let name = match name.strip_prefix('#').filter(|rest| !rest.is_empty()).unwrap_or(name) {
         "" => format!("column {}", index + 1),
-        name => name.into(),
+        name => formula::unguard(name).into(),
     };
     let unit = if usual.is_empty() || kind != Kind::Number { header_unit.into() } else { usual };
     Column { name, kind, unit }

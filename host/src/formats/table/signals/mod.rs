@@ -106,13 +106,25 @@ impl Signals {
         if count != names.len() {
             return Err(table.error(Problem::Count { channels: names.len(), columns: count }));
         }
-        let mut sensor = Sensor::new(layout, "");
-        let mut roster = Roster::closed(sought, names.clone(), sets);
-        let naming = if columns.is_some() { Vec::new() } else { layout.sensors.columns.clone() };
-        for (signal, &column) in columns.iter().flatten().enumerate() {
-            sensor.tap(&mut roster, column, signal, layout.columns[column].unit.clone());
+        let roster = Roster::closed(sought, names.clone(), sets);
+        match columns {
+            Some(columns) => Self::fixed(table, roster, &columns),
+            None => Self::start(
+                table,
+                roster,
+                table.layout().sensors.columns.clone(),
+                Sensor::new(table.layout(), ""),
+            ),
         }
-        Self::start(table, roster, naming, sensor)
+    }
+
+    /// Feeds each signal of a roster from its own of these `columns`, whichever sensor a row is from.
+    fn fixed(table: &mut Table, mut roster: Roster, columns: &[usize]) -> Result<Self, Error> {
+        let mut sensor = Sensor::new(table.layout(), "");
+        for (signal, &column) in columns.iter().enumerate() {
+            sensor.tap(&mut roster, column, signal, table.columns()[column].unit.clone());
+        }
+        Self::start(table, roster, Vec::new(), sensor)
     }
 
     fn start(
@@ -160,7 +172,9 @@ impl Signals {
         for part in self.naming.iter().map(|&column| row.text(column)).filter(|it| !it.is_empty()) {
             self.name.extend([if self.name.is_empty() { "" } else { " " }, part]);
         }
-        self.latest = match self.sensors.get_index_of(&self.name) {
+        let in_another_case =
+            || self.sensors.keys().take(256).position(|name| name.eq_ignore_ascii_case(&self.name));
+        self.latest = match self.sensors.get_index_of(&self.name).or_else(in_another_case) {
             Some(known) => known,
             None if self.sensors.len().max(self.roster.signals.len()) >= MAX_COLUMNS => {
                 return Err(row.error(Problem::TooWide));

@@ -8,12 +8,12 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::prefix::{Prefixed, is_count};
-use crate::formats::table::MAX_COLUMNS;
 use crate::formats::table::cell::stamp::Stamp;
 use crate::formats::table::cell::unit;
+use crate::formats::table::{MAX_COLUMNS, MAX_ROW_LINES};
 
 const BINDERS: [char; 2] = [':', '='];
-const DELIMITERS: [char; 5] = [',', ';', '|', '&', '\t'];
+const DELIMITERS: [char; 6] = [',', ';', '|', '&', '\t', '\n'];
 const MAX_DEPTH: usize = 32;
 /// The longest name, in bytes. It bounds what a line's paths can add up to.
 const MAX_NAME_BYTES: usize = 256;
@@ -75,6 +75,27 @@ impl Pairs {
         self.text.extend([&self.path, value]);
         self.items.push([start..middle, middle..self.text.len()]);
     }
+}
+
+/// The length of the first of some whole lines, which is `first`, or of the indented JSON object
+/// that it opens. It is `None` if that depends on lines which have yet to arrive.
+pub fn object_length(lines: &str, first: usize, has_ended: bool) -> Option<usize> {
+    let Some(indent) =
+        lines[..first].trim_end().strip_suffix('{').filter(|it| it.trim().is_empty())
+    else {
+        return Some(first);
+    };
+    let (mut length, mut later) = (first, lines[first + 1..].split_terminator('\n'));
+    for _ in 1..MAX_ROW_LINES {
+        let Some(line) = later.next() else { return has_ended.then_some(first) };
+        length += 1 + line.len();
+        match line.trim_end().strip_prefix(indent) {
+            Some("}" | "},") => return Some(length),
+            Some("{") => break,
+            _ => {}
+        }
+    }
+    Some(first)
 }
 
 struct Scanner<'a, 'p> {

@@ -16,7 +16,7 @@ use learnlet::learn::{
 };
 
 use crate::console::Console;
-use crate::options::{Plot, Save, Seed, choice};
+use crate::options::{Plot, Save, Seed, check_outputs, choice};
 
 /// Learn an automaton from queries to a model, an expression or a running system
 #[derive(clap::Args)]
@@ -24,8 +24,8 @@ use crate::options::{Plot, Save, Seed, choice};
     group = clap::ArgGroup::new("source").required(true),
     after_help = "Examples:
   learnlet automaton --regex '(a|b)*a(a|b){3}' --as afa --plot afa.svg
-  learnlet automaton --target server.dot --save server.model
-  learnlet automaton --exec ./simulator --inputs open,send,close --reset RESET"
+  learnlet automaton --target examples/bootloader.dot --save bootloader.model
+  learnlet automaton --exec examples/bootloader.sh --inputs hello,key,badkey,write --reset reset"
 )]
 pub struct Args {
     /// Learn the automaton in this DOT file; `-` is standard input
@@ -119,6 +119,9 @@ pub fn alphabet(names: &[String]) -> Result<Alphabet> {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
+    let sources = [&args.target, &args.weighted.formula, &args.weighted.tree].into_iter().flatten();
+    let inputs = sources.cloned().chain(args.system.files()).collect::<Vec<_>>();
+    check_outputs(&inputs, &[&args.save.save, &args.plot.plot, &args.system.journal])?;
     let inputs = args.inputs.as_deref().map(alphabet).transpose()?;
     let source = match (&args.target, args.regex, &args.weighted.formula, &args.weighted.tree) {
         (Some(path), ..) => Source::open_diagram(path)?,
@@ -140,10 +143,10 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
         budget: args.system.budget(),
         initial_output: args.system.initial_output,
         journal: args.system.journal,
+        save: args.save.save,
         ..args.tables.options()
     };
     let learned = learn::automaton(source, &options, console)?;
-    args.save.write(&learned.model)?;
     args.plot.write(|| learned.plot(console))?;
     Ok(console.print(&learned.report)?)
 }

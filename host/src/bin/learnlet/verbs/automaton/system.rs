@@ -87,6 +87,14 @@ impl Args {
         Ok(LineSystem::new(&endpoint.expect("a source is required"), inputs, dialect)?)
     }
 
+    /// The words of the command that may be its files, such as a script.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let words = self.exec.iter().flat_map(|command| command.split([' ', '<', ';', '|', '&']));
+        words
+            .map(|word| PathBuf::from(word.trim_matches(['"', '\''])))
+            .filter(|path| path.is_file())
+    }
+
     pub fn budget(&self) -> Budget {
         Budget { queries: self.max_queries, symbols: self.budget }
     }

@@ -33,10 +33,10 @@ pub enum Experiment {
     )]
     NonResidual(NonResidual),
     /// The five table learners on random AFAs of 7 states (section 4.4.2)
-    #[command(after_help = "Example:\n  learnlet experiment rat1 --count 1000 --plot rat1.svg")]
+    #[command(after_help = "Example:\n  learnlet experiment rat1 --count 20 --plot rat1.svg")]
     Rat1(RandomAfas),
     /// The five table learners on random AFAs of 6 states (section 4.4.2)
-    #[command(after_help = "Example:\n  learnlet experiment rat2 --count 1000 --csv rat2.csv")]
+    #[command(after_help = "Example:\n  learnlet experiment rat2 --count 20 --csv rat2.csv")]
     Rat2(RandomAfas),
     /// A_n for n up to --count: residual AFAs far smaller than any NFA or UFA
     #[command(
@@ -87,7 +87,7 @@ pub struct RandomAfas {
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("targets").required(true).multiple(true),
-    after_help = "Example:\n  learnlet experiment compare a.dot b.dot --regex '(a|b)*abb' --oracle random --seeds 10 --csv runs.csv"
+    after_help = "Example:\n  learnlet experiment compare examples/session.dot --oracle random --seeds 10 --csv runs.csv"
 )]
 pub struct Compare {
     /// Automata in DOT
@@ -125,15 +125,16 @@ fn oracle() -> impl TypedValueParser<Value = Oracle> {
 impl Experiment {
     pub fn run(self, console: &Console) -> Result<()> {
         let family = |family, shared: Shared| {
-            shared.finish(families::run(family, shared.batch(), console)?, console)
+            shared.finish(families::run(family, shared.start()?, console)?, console)
         };
         let random = |name, draw: fn(&mut _) -> Acceptor, RandomAfas { shared, tests, basis }| {
             let options = random_afas::Options { tests, basis };
-            shared.finish(random_afas::run(name, draw, &options, shared.batch(), console)?, console)
+            shared
+                .finish(random_afas::run(name, draw, &options, shared.start()?, console)?, console)
         };
         match self {
             Self::NonResidual(NonResidual { shared, basis }) => {
-                shared.finish(non_residual::run(basis, shared.batch())?, console)
+                shared.finish(non_residual::run(basis, shared.start()?)?, console)
             }
             Self::Rat1(args) => random("RAT1", targets::rat1, args),
             Self::Rat2(args) => random("RAT2", targets::rat2, args),
@@ -148,6 +149,7 @@ impl Experiment {
 
 impl Compare {
     fn run(self, console: &Console) -> Result<()> {
+        self.shared.check_outputs(self.files.iter().chain(&self.target))?;
         let inputs = self.inputs.as_deref().map(alphabet).transpose()?;
         let diagrams = self.files.iter().chain(&self.target).map(|path| Source::open_diagram(path));
         let expressions = self.regex.into_iter().map(|pattern| Ok(Source::Expression(pattern)));
@@ -161,6 +163,7 @@ impl Compare {
                 ..self.tables.options()
             },
         };
-        self.shared.finish(compare::run(&sources, &options, self.shared.batch(), console)?, console)
+        self.shared
+            .finish(compare::run(&sources, &options, self.shared.start()?, console)?, console)
     }
 }

@@ -21,7 +21,9 @@ pub enum Experiment {
 /// Targets have terms of 4 to 6 literals, and examples are uniform over the target. Errors are
 /// relative, and exact.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  learnlet experiment dnf-error --variables 64 --terms 4")]
+#[command(
+    after_help = "Example:\n  learnlet experiment dnf-error --variables 64 --terms 4 --count 3"
+)]
 pub struct DnfError {
     /// Number of variables
     #[arg(long, value_name = "D", default_value_t = dnf_error::Options::default().variables)]
@@ -63,11 +65,11 @@ impl Experiment {
         match self {
             Self::DnfError(DnfError { variables, terms, examples, shared }) => {
                 let options = dnf_error::Options { variables, terms, examples };
-                shared.finish(dnf_error::run(&options, shared.batch(), console)?, console)
+                shared.finish(dnf_error::run(&options, shared.start()?, console)?, console)
             }
             Self::DnfGrowth(DnfGrowth { variables, q, shared }) => {
                 let options = dnf_growth::Options { variables, q };
-                shared.finish(dnf_growth::run(&options, shared.batch(), console)?, console)
+                shared.finish(dnf_growth::run(&options, shared.start()?, console)?, console)
             }
         }
     }

@@ -34,14 +34,14 @@ impl Experiment {
     pub fn run(self, console: &Console) -> Result<()> {
         match self {
             Self::LevelError(shared) => {
-                shared.finish(density_bounds::level_error(shared.batch(), console)?, console)
+                shared.finish(density_bounds::level_error(shared.start()?, console)?, console)
             }
             Self::DensityError(shared) => {
-                shared.finish(density_bounds::density_error(shared.batch(), console)?, console)
+                shared.finish(density_bounds::density_error(shared.start()?, console)?, console)
             }
             Self::ModeTest(ModeTest { rows, resamples, shared }) => {
                 let options = mode_test::Options { rows, resamples };
-                shared.finish(mode_test::run(&options, shared.batch(), console)?, console)
+                shared.finish(mode_test::run(&options, shared.start()?, console)?, console)
             }
         }
     }

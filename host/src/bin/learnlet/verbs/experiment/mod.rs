@@ -14,13 +14,13 @@ use learnlet::theory::{Batch, Report};
 use serde::Serialize;
 
 use crate::console::Console;
-use crate::options::{Plot, Seed};
+use crate::options::{Plot, Seed, check_outputs};
 
 const MAX_COUNT: i64 = 1_000_000;
 
 /// Rerun a result of the papers
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  learnlet experiment rat1 --count 100 --plot sizes.svg")]
+#[command(after_help = "Example:\n  learnlet experiment rat1 --count 20 --plot sizes.svg")]
 pub struct Args {
     #[command(subcommand)]
     experiment: Experiment,
@@ -63,8 +63,17 @@ pub struct Shared {
 }
 
 impl Shared {
-    fn batch(&self) -> Batch {
-        Batch { count: self.count.map(|count| count as usize), seed: self.seed.seed }
+    /// Tries the outputs, and says which targets to run.
+    fn start(&self) -> Result<Batch> {
+        self.check_outputs([])?;
+        Ok(Batch { count: self.count.map(|count| count as usize), seed: self.seed.seed })
+    }
+
+    fn check_outputs<'p>(
+        &'p self,
+        inputs: impl IntoIterator<Item = &'p PathBuf>,
+    ) -> Result<(), file::Error> {
+        check_outputs(inputs, &[&self.csv, &self.plot.plot])
     }
 
     /// Writes the files that were asked for, and prints the report.

@@ -35,7 +35,7 @@ pub enum Experiment {
     },
     /// Theorem 4 of 1996: random Sat-k-DNF formulas; the size is their number of terms
     #[command(
-        after_help = "Example:\n  learnlet experiment sat-k-dnf --variables 64 --literals 12 --size 20 --k 2"
+        after_help = "Example:\n  learnlet experiment sat-k-dnf --variables 64 --literals 12 --size 20 --k 2 --count 2"
     )]
     SatKDnf {
         /// The numbers of terms that one assignment may satisfy
@@ -52,7 +52,7 @@ pub enum Experiment {
     },
     /// Theorem 5 of 1996: trees grown by splitting random leaves; the size is their number of leaves
     #[command(
-        after_help = "Example:\n  learnlet experiment decision-tree --variables 64 --size 200"
+        after_help = "Example:\n  learnlet experiment decision-tree --variables 64 --size 200 --count 2"
     )]
     DecisionTree {
         /// Number of variables
@@ -98,6 +98,6 @@ impl Experiment {
             }
         };
         let options = weighted::Options { sizes: size, ks, prime, with_dfa: !no_dfa };
-        shared.finish(weighted::run(class, &options, shared.batch(), console)?, console)
+        shared.finish(weighted::run(class, &options, shared.start()?, console)?, console)
     }
 }

@@ -13,7 +13,7 @@ use learnlet::formats::stream::Stream;
 use learnlet::{Error, Model, Observer};
 
 use crate::console::Console;
-use crate::options::{Plot, Save, TableFormat};
+use crate::options::{Plot, Save, TableFormat, check_outputs};
 use output::Output;
 use tuning::Tuning;
 
@@ -69,12 +69,8 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<()> {
     ensure!(!(args.scores && console.json), "--scores prints CSV, so it cannot go with --json");
     // Only the model may take the place of the one that it goes on from.
-    let (save, others) = (&args.save.save, [&args.plot.plot, &args.readings]);
-    file::check_outputs(
-        args.file.as_deref(),
-        others.into_iter().chain([save]).flatten().map(PathBuf::as_path),
-    )?;
-    file::check_outputs(args.model.as_deref(), others.into_iter().flatten().map(PathBuf::as_path))?;
+    check_outputs(&args.file, &[&args.save.save, &args.plot.plot, &args.readings])?;
+    check_outputs(&args.model, &[&args.plot.plot, &args.readings])?;
     let model = match args
         .model
         .as_ref()
