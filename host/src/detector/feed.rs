@@ -40,7 +40,7 @@ impl Feed {
     }
 
     /// Judges a row, and learns from it.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, row: &Row) -> Result<Judgement, Error> {
         self.signals.read(row)?;
         if self.signals.sets().len() > self.monitor.sets().len() {
@@ -49,6 +49,7 @@ impl Feed {
         Ok(self.monitor.push_sets(self.signals.present().iter().copied(), self.signals.values()))
     }
 
+    #[cold]
     fn grow(&mut self) -> Result<(), Error> {
         let Some(settings) = &self.settings else { return Ok(()) };
         let known = self.monitor.sets().len();

@@ -29,6 +29,17 @@ impl Group {
     /// Judges a row, and leaves each channel its verdict. Values that the row lacks are missing.
     #[inline]
     pub fn push(&mut self, channels: &mut [Channel], row: &[f64]) {
+        if let ([channel], &[value, ..]) = (&mut *channels, row) {
+            if channel.take(value) {
+                replay_alone(channel);
+            }
+            channel.verdict = push_alone(channel, channel.reading(value));
+        } else {
+            self.push_several(channels, row);
+        }
+    }
+
+    fn push_several(&mut self, channels: &mut [Channel], row: &[f64]) {
         let mut changed = Vec::new();
         for (place, channel) in channels.iter_mut().enumerate() {
             if channel.take(row.get(place).copied().unwrap_or(f64::NAN)) {

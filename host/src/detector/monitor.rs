@@ -202,9 +202,14 @@ impl Monitor {
         for set in sets {
             let Set { channels: places, groups } = &mut self.sets[set];
             let channels = &mut self.channels[places.clone()];
-            let groups = groups.iter_mut().zip(channels.chunks_mut(GROUP_CHANNELS));
-            for (first, (group, channels)) in (places.start..).step_by(GROUP_CHANNELS).zip(groups) {
-                group.push(channels, row.get(first..).unwrap_or_default());
+            let mut first = 0;
+            for group in groups {
+                let end = channels.len().min(first + GROUP_CHANNELS);
+                group.push(
+                    &mut channels[first..end],
+                    row.get(places.start + first..).unwrap_or_default(),
+                );
+                first = end;
             }
             for (channel, (left, length)) in channels.iter().zip(&mut self.training[places.clone()])
             {
@@ -222,6 +227,6 @@ impl Monitor {
         }
         self.held_out.rows += u64::from(is_held_out);
         self.held_out.alarms += u64::from(would_alarm);
-        Judgement { score: explain::score(score), ..judgement }
+        Judgement { score: if score == 0 { 0.0 } else { explain::score(score) }, ..judgement }
     }
 }

@@ -10,7 +10,8 @@ use crate::detector::{Alarm, Judgement};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
-    /// A row has been judged. Rows are counted from 1.
+    /// A row has been judged. Rows are counted from 1, and are told only with
+    /// [scores](super::Options::scores).
     Row(u64, Judgement),
     /// A fault has begun on that row.
     Raised(Raised<'a>),

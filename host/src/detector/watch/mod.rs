@@ -51,7 +51,7 @@ pub struct Options {
     pub freeze: bool,
     /// Takes a fault that has lasted this many rows as the new normal. Zero means never.
     pub accept_after: Option<u32>,
-    /// Whether rows and alarms get a score, which takes time.
+    /// Whether alarms get a score, and each row an [`Event::Row`] with its own. That takes time.
     pub scores: bool,
     /// Where to save the detector.
     pub save: Option<PathBuf>,

@@ -156,7 +156,7 @@ impl<F: FnMut(Event) -> io::Result<()>> Run<'_, F> {
         *rows_in_alarm += u64::from(judgement.alarm);
         keeper.push(feed, row)?;
         let is_news = self.caller.told.is_none_or(|told| row.line() > told);
-        if is_news {
+        if is_news && self.options.scores {
             self.caller.tell(Event::Row(feed.signals.rows(), judgement));
         }
         if judgement.raised || judgement.cleared {
@@ -165,6 +165,7 @@ impl<F: FnMut(Event) -> io::Result<()>> Run<'_, F> {
         Ok(())
     }
 
+    #[cold]
     fn report(&mut self, row: &Row, is_news: bool) {
         let Pass { feed, raised, .. } = &mut self.pass;
         let place =
@@ -184,7 +185,7 @@ impl<F: FnMut(Event) -> io::Result<()>> Run<'_, F> {
 }
 
 impl<F: FnMut(Event) -> io::Result<()>> Caller<F> {
-    #[inline]
+    #[inline(always)]
     fn tell(&mut self, event: Event) {
         if self.failure.is_none()
             && let Err(failure) = (self.on_event)(event)

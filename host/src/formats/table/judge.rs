@@ -266,7 +266,11 @@ fn of_content(layout: &Layout, cells: Cells) -> Verdict {
     if is_summary {
         return Verdict::Skip(LineReason::Summary);
     }
-    if let Some(header) = &layout.header {
+    let has_reading =
+        layout.together.iter().flatten().next().is_some_and(|&column| {
+            cells.get(column).contains('.') && starts_number(cells.get(column))
+        });
+    if let Some(header) = layout.header.as_ref().filter(|names| !has_reading || names[0] == first) {
         let names = || header.iter().map(String::as_str).filter(|name| !name.is_empty());
         let own = || cells.iter().skip(layout.prefix_width()).filter(|cell| !cell.is_empty());
         if own().eq(names()) {
@@ -283,10 +287,8 @@ fn of_content(layout: &Layout, cells: Cells) -> Verdict {
     for (column, cell) in columns.iter().zip(cells.iter()) {
         match column.kind {
             Kind::Number if cell.contains('"') && column.unit != "\"" => return DAMAGED,
-            Kind::Number | Kind::Time if starts_number(cell) && !cell.contains(' ') => {
-                numbers += usize::from(column.kind == Kind::Number);
-                is_anchored = true;
-            }
+            Kind::Time if starts_number(cell) => is_anchored = true,
+            Kind::Number if starts_number(cell) && !cell.contains(' ') => numbers += 1,
             Kind::Number | Kind::Time => match Kind::of(cell) {
                 Kind::Number if column.kind == Kind::Number => numbers += 1,
                 Kind::Number | Kind::Time => is_anchored = true,

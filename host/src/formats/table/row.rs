@@ -74,13 +74,14 @@ impl<'t> Row<'t> {
         self.cells.bytes(column) != ABSENT.as_bytes()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn cell_in<'u>(
         &self,
         column: usize,
         unit: impl FnOnce() -> &'u str,
     ) -> Result<Cell, Error> {
-        match self.context.mark.get().read_usual(self.cells.bytes(column)) {
+        let (text, length) = self.cells.onwards(column);
+        match self.context.mark.get().read_start(text, length) {
             Some(value) => Ok(Cell::Number(value)),
             None => self.unusual_cell(column, unit()),
         }

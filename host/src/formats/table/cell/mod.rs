@@ -31,6 +31,7 @@ impl Kind {
     pub(super) fn of(cell: &str) -> Self {
         match cell {
             _ if !cell.contains(char::is_numeric) && is_missing(cell) => Self::Unknown,
+            _ if cell.contains(':') && Stamp::of(cell).is_some() => Self::Time,
             _ if Spelling::of(cell).is_some() => Self::Number,
             _ if Stamp::of(cell).is_some() => Self::Time,
             _ if unit::split(cell).is_some() => Self::Number,

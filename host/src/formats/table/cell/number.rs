@@ -76,37 +76,90 @@ impl Mark {
     /// The value of a cell in the usual spelling, such as `-12.5`, if the mark leaves no doubt.
     #[inline]
     pub fn read_usual(self, cell: &[u8]) -> Option<f64> {
-        const POWERS: [f64; 16] =
-            [1., 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+        self.read_start(cell, cell.len())
+    }
+
+    /// As [`read_usual`](Self::read_usual), for the cell of this `length` that a text starts with.
+    /// It is fastest if the text goes on for a few more bytes.
+    #[inline(always)]
+    pub fn read_start(self, text: &[u8], length: usize) -> Option<f64> {
         let mark = match self {
-            // A digit never reaches the comparison below.
-            Self::Open => b'0',
+            // No text holds this byte.
+            Self::Open => 0xFF,
             Self::Assumed | Self::Known(Decimal::Point) => b'.',
             Self::Known(Decimal::Comma) => b',',
         };
-        let general = || match mark {
-            b'.' => fast_float2::parse(cell).ok().filter(|value: &f64| !value.is_nan()),
+        let sign = usize::from(*text.first().filter(|_| length > 0)? == b'-');
+        let (digits, count) = (&text[sign..], length - sign);
+        let decimal = match count {
+            1..=8 => {
+                Digits::read(digits, count, mark).filter(|it| count > 1 || it.fraction.is_none())
+            }
+            9..=15 => Digits::read_long(digits, count, mark),
             _ => None,
         };
-        let negative = *cell.first()? == b'-';
-        let digits = &cell[usize::from(negative)..];
-        if digits.len() >= POWERS.len() {
-            return general();
-        }
-        let (mut whole, mut fraction) = (0, None);
-        for (place, &byte) in digits.iter().enumerate() {
-            match byte.wrapping_sub(b'0') {
-                digit @ 0..10 => whole = whole * 10 + i64::from(digit),
-                _ if byte == mark && fraction.is_none() => {
-                    fraction = Some(digits.len() - 1 - place)
-                }
-                _ => return general(),
-            }
-        }
+        let Some(Digits { whole, fraction }) = decimal else {
+            return read_general(&text[..length], mark);
+        };
         // Both operands are exact below 10^15, so the quotient is correctly rounded.
         let size = whole as f64 / POWERS[fraction.unwrap_or(0)];
-        let value = f64::from_bits(size.to_bits() | u64::from(negative) << 63);
-        (digits.len() > usize::from(fraction.is_some())).then_some(value)
+        Some(f64::from_bits(size.to_bits() | (sign as u64) << 63))
+    }
+}
+
+const POWERS: [f64; 16] =
+    [1., 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+
+fn read_general(cell: &[u8], mark: u8) -> Option<f64> {
+    (mark == b'.').then(|| fast_float2::parse(cell).ok())?.filter(|value: &f64| !value.is_nan())
+}
+
+/// Digits as one whole number, and how many of them follow the decimal mark if there is one.
+struct Digits {
+    whole: i64,
+    fraction: Option<usize>,
+}
+
+impl Digits {
+    /// Reads the first `count` bytes of a text, from 1 to 8, all at once in one integer.
+    #[inline(always)]
+    fn read(text: &[u8], count: usize, mark: u8) -> Option<Self> {
+        const ONES: u64 = u64::MAX / 0xFF;
+        let bytes = text
+            .first_chunk()
+            .copied()
+            .unwrap_or_else(|| std::array::from_fn(|at| text.get(at).copied().unwrap_or(0)));
+        // Each digit becomes its value, and the last one the top byte. Zeros come in before them.
+        let mut word = (u64::from_le_bytes(bytes) ^ (ONES * u64::from(b'0'))) << (64 - 8 * count);
+        let unmarked = word ^ (ONES * u64::from(mark ^ b'0'));
+        let marks = unmarked.wrapping_sub(ONES) & !unmarked & (ONES << 7);
+        let place = marks.trailing_zeros() as usize / 8;
+        if marks != 0 {
+            // The digits before the first mark move up into its place.
+            let before = (1 << (8 * place)) - 1;
+            word = (word & before) << 8 | word & !before << 8;
+        }
+        if (word | word.wrapping_add(6 * ONES)) & (0xF0 * ONES) != 0 {
+            return None;
+        }
+        let pairs = (word * 10 + (word >> 8)) & 0x00FF_00FF_00FF_00FF;
+        let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+        let whole = (fours & 0xFFFF) * 10_000 + (fours >> 32);
+        Some(Self { whole: whole as i64, fraction: (marks != 0).then(|| 7 - place) })
+    }
+
+    /// The same for 9 to 15 bytes.
+    fn read_long(text: &[u8], count: usize, mark: u8) -> Option<Self> {
+        let (high, low) =
+            (Self::read(text, count - 8, mark)?, Self::read(&text[count - 8..], 8, mark)?);
+        match (high.fraction, low.fraction) {
+            (Some(_), Some(_)) => None,
+            (_, Some(_)) => Some(Self { whole: high.whole * 10_000_000 + low.whole, ..low }),
+            (fraction, None) => Some(Self {
+                whole: high.whole * 100_000_000 + low.whole,
+                fraction: fraction.map(|it| it + 8),
+            }),
+        }
     }
 }
 
@@ -162,10 +215,12 @@ mod tests {
 
         #[test]
         fn the_usual_spelling_reads_as_the_standard_library_reads_it(
-            cell in r"-?[0-9]{0,10}\.?[0-9]{0,10}(e-?[0-9])?|[-.0-9]{0,5}",
+            cell in r"-?[0-9]{0,10}\.?[0-9]{0,10}(e-?[0-9])?|[-./0-9:]{0,12}",
         ) {
             let expected = cell.parse().ok().map(f64::to_bits);
             let read = Mark::Known(Decimal::Point).read_usual(cell.as_bytes());
+            prop_assert_eq!(read.map(f64::to_bits), expected);
+            let read = Mark::Assumed.read_start(format!("{cell},1.234567").as_bytes(), cell.len());
             prop_assert_eq!(read.map(f64::to_bits), expected);
         }
     }

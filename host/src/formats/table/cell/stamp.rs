@@ -5,7 +5,7 @@
 
 use jiff::civil;
 
-use super::words::lists;
+use super::words::{entries, lists};
 
 const MONTHS: &str = "january february march april may june july august september october november \
                       december";
@@ -57,6 +57,8 @@ impl Stamp {
 
     /// The stamp at the start of a text, and what follows it.
     pub fn leading(text: &str) -> Option<(Self, &str)> {
+        // A digit comes within a weekday and a month.
+        text.bytes().take(24).find(u8::is_ascii_digit)?;
         let mut text = Text(text);
         let mut date = text.attempt(Text::date);
         let time = text.attempt(|text| {
@@ -107,7 +109,9 @@ impl<'a> Text<'a> {
     fn number(&mut self, lengths: &[usize]) -> Option<i32> {
         self.attempt(|text| {
             let digits = text.run(u8::is_ascii_digit);
-            lengths.contains(&digits.len()).then(|| digits.parse().ok())?
+            let value =
+                || digits.bytes().fold(0, |value, digit| 10 * value + i32::from(digit - b'0'));
+            lengths.contains(&digits.len()).then(value)
         })
     }
 
@@ -115,9 +119,10 @@ impl<'a> Text<'a> {
     fn name(&mut self, names: &str) -> Option<i32> {
         self.attempt(|text| {
             let word = Some(text.run(u8::is_ascii_alphabetic)).filter(|word| word.len() >= 3)?;
-            let begins =
-                |name: &str| name.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
-            Some(names.split(' ').position(begins)? as i32 + 1)
+            let begins = |name: &[u8]| {
+                name.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word.as_bytes()))
+            };
+            Some(entries(names).position(begins)? as i32 + 1)
         })
     }
 

@@ -1,7 +1,7 @@
 //! Units beside a number.
 
 use super::number::Spelling;
-use super::words::lists;
+use super::words::{entries, lists};
 
 /// Units that take a prefix, as in `mV`.
 const METRIC: &str = "s Hz V A W Wh VA Ohm Ω Pa bar g N Nm m l L B J T Ah";
@@ -29,14 +29,16 @@ pub fn is_unit(word: &str) -> bool {
 }
 
 pub fn is_known(word: &str) -> bool {
-    metric(word).is_some() || OTHERS.split(' ').any(|unit| unit == word)
+    metric(word).is_some() || entries(OTHERS).any(|unit| unit == word.as_bytes())
 }
 
 /// A unit without its prefix, and the power of ten that the prefix stands for.
 fn metric(unit: &str) -> Option<(&str, i32)> {
     let prefixed =
         PREFIXES.iter().filter_map(|&(prefix, power)| Some((unit.strip_prefix(prefix)?, power)));
-    prefixed.chain([(unit, 0)]).find(|(base, _)| METRIC.split(' ').any(|known| known == *base))
+    prefixed
+        .chain([(unit, 0)])
+        .find(|(base, _)| entries(METRIC).any(|known| known == base.as_bytes()))
 }
 
 /// A value in another unit, if the two differ by no more than a metric prefix. A value without a
@@ -57,7 +59,7 @@ pub fn split(cell: &str) -> Option<(Spelling, &str)> {
     let rest = cell.trim_start_matches(['$', '€', '£', '¥', '(', '[', '{', '<', '>']);
     let before = &cell[..cell.len() - rest.len()];
     let rest = rest.trim_start();
-    let (number, spaced) = rest.split_at(number_length(rest));
+    let (number, spaced) = rest.split_at(Some(number_length(rest)).filter(|&length| length > 0)?);
     let after = spaced.trim_start();
     let is_power = |(at, digit): (usize, &str)| {
         matches!(digit, "2" | "3") && after[..at].ends_with(['m', 's', '^'])

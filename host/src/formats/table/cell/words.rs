@@ -53,7 +53,12 @@ const REMARK_NAMES: &str = "status state mode phase level quality flag flags uni
                             remark remarks comment message label class event";
 
 pub fn lists(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    !word.is_empty() && entries(list).any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// The words of a list, which has a space between each two.
+pub fn entries(list: &str) -> impl Iterator<Item = &[u8]> {
+    list.as_bytes().split(|&byte| byte == b' ')
 }
 
 /// Whether a cell stands for no value: empty, `NaN`, `NA`, `null`, `?`, `#DIV/0!` and the like,
@@ -99,7 +104,9 @@ pub fn is_bare_hex(cell: &str) -> bool {
 
 pub fn is_total(cell: &str) -> bool {
     let word = cell.trim_end_matches(':');
-    lists("total totals subtotal", word) || word.eq_ignore_ascii_case("grand total")
+    ["total", "totals", "subtotal", "grand total"]
+        .iter()
+        .any(|total| total.eq_ignore_ascii_case(word))
 }
 
 pub fn is_summary(cell: &str) -> bool {
@@ -109,8 +116,8 @@ pub fn is_summary(cell: &str) -> bool {
 /// Whether a line only frames a table: a code fence, or a rule such as `---+---`.
 pub fn is_frame(line: &str) -> bool {
     line.starts_with("```")
-        || (line.contains("---") || line.contains("==="))
-            && line.chars().all(|c| "-=+|: ".contains(c))
+        || line.bytes().all(|byte| b"-=+|: ".contains(&byte))
+            && (line.contains("---") || line.contains("==="))
 }
 
 /// The text of a comment line. `#N/A` is a cell, and `#,value` a header.

@@ -167,6 +167,7 @@ impl Signals {
         Ok(())
     }
 
+    #[inline(never)]
     fn find_sensor(&mut self, row: &Row) -> Result<(), Error> {
         self.name.clear();
         for part in self.naming.iter().map(|&column| row.text(column)).filter(|it| !it.is_empty()) {

@@ -37,6 +37,8 @@ pub struct Sensor {
     name: String,
     /// Whether the names of its signals start with its own.
     is_name_shown: bool,
+    /// Whether a row may lack some columns.
+    is_sparse: bool,
     /// The taps, by the set that they feed.
     parts: Vec<(usize, Vec<Tap>)>,
     waiting: Vec<Waiting>,
@@ -58,6 +60,7 @@ impl Sensor {
         let mut sensor = Self {
             name: name.into(),
             is_name_shown: false,
+            is_sparse: layout.may_grow(),
             parts: Vec::new(),
             waiting: Vec::new(),
             refused: Vec::new(),
@@ -155,12 +158,12 @@ impl Sensor {
         roster: &mut Roster,
         present: &mut Vec<usize>,
     ) -> Result<bool, Error> {
-        let runs_backwards = self.read_clock(row)?;
-        if !self.waiting.is_empty() || self.width < row.columns().len() {
+        let runs_backwards = self.clock.is_some() && self.read_clock(row)?;
+        if !self.waiting.is_empty() || self.is_sparse {
             self.wake(row, roster)?;
         }
         for (set, taps) in &self.parts {
-            if !taps.iter().any(|tap| row.has(tap.column)) {
+            if self.is_sparse && !taps.iter().any(|tap| row.has(tap.column)) {
                 continue;
             }
             present.push(*set);
@@ -193,6 +196,7 @@ impl Sensor {
     }
 
     /// Makes signals of the waiting columns that pass their test with this row.
+    #[inline(never)]
     fn wake(&mut self, row: &Row, roster: &mut Roster) -> Result<(), Error> {
         let layout = &row.context.layout;
         if self.width < layout.columns.len() {

@@ -20,6 +20,13 @@ impl<'a> Cells<'a> {
         &self.text.as_bytes()[self.range(index)]
     }
 
+    /// The bytes from the start of a cell on, and how many of them are the cell's.
+    #[inline]
+    pub fn onwards(self, index: usize) -> (&'a [u8], usize) {
+        let range = self.range(index);
+        (&self.text.as_bytes()[range.start..], range.len())
+    }
+
     /// A cell without its padding.
     #[inline]
     pub fn get(self, index: usize) -> &'a str {
