@@ -176,10 +176,10 @@ fn users_text_is_neither_a_control_code_nor_a_formula() {
     assert!(sample.starts_with("'=x\n"), "{sample}");
 }
 
-/// A system that counts its inputs to three, and does this after its 60th line.
+/// A system that counts its inputs to three, and does this at its 25th line.
 fn fails_by(ending: &str) -> String {
     let script = format!(
-        "n=0; k=0; while read l; do k=$((k+1)); [ $k = 60 ] && {ending}; [ $l = r ] && n=0 || n=$(((n+1)%3)); echo $((n==0)); done"
+        "n=0; k=0; while read l; do k=$((k+1)); [ $k = 25 ] && {ending}; [ $l = r ] && n=0 || n=$(((n+1)%3)); echo $((n==0)); done"
     );
     format!("exec learnlet automaton --exec '{script}' --inputs a --reset r --timeout 600 --save m")
 }
