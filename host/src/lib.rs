@@ -47,9 +47,9 @@ pub mod model;
 pub mod oracle;
 mod progress;
 mod random;
+mod schedule;
 #[cfg(feature = "serial")]
 mod serial;
-mod schedule;
 pub mod theory;
 
 pub use choice::Choice;

@@ -180,6 +180,15 @@ fn each_sensor_is_a_signal_of_its_own_in_whatever_order_they_come() {
 }
 
 #[test]
+fn a_word_in_hexadecimal_is_no_message() {
+    let mut table =
+        Table::new(&b"status\n00000012\n00000013\nA0000012\n"[..], "log", &Options::default())
+            .unwrap();
+    let words = std::iter::from_fn(|| Some(table.next_row().unwrap()?.text(0).to_owned()));
+    assert_eq!(words.last().unwrap(), "A0000012");
+}
+
+#[test]
 fn a_state_names_no_sensor() {
     for head in ["", "status,value\n"] {
         let read = read(&interrupted(head, "OK,$T", "FAIL,60\n"));

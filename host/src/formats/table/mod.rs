@@ -26,12 +26,14 @@
 mod account;
 mod cell;
 mod columns;
+mod content;
 mod error;
 mod judge;
 mod layout;
 mod lines;
 mod load;
 mod options;
+mod pass;
 mod preview;
 mod reader;
 mod row;

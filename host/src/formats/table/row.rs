@@ -2,7 +2,7 @@
 
 use super::cell::{formula, quantity, unit, words};
 use super::error::excerpt;
-use super::reader::Context;
+use super::pass::Context;
 use super::syntax::names::ABSENT;
 use super::syntax::split::Cells;
 use super::{Column, Error, Problem, is_missing};

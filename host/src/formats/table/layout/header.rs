@@ -27,9 +27,9 @@ pub struct Top {
 
 /// The first lines, and what their rows look like.
 pub struct Finder<'h> {
-    lines: &'h [Line<'h>],
-    cuts: &'h [Cut],
-    width: usize,
+    pub lines: &'h [Line<'h>],
+    pub cuts: &'h [Cut],
+    pub width: usize,
     /// The columns in which most later lines have a number or a time, with its unit.
     typed: Vec<(usize, Kind, bool)>,
 }
@@ -85,7 +85,7 @@ impl<'h> Finder<'h> {
     }
 
     /// Whether a line may be one of the header's.
-    fn is_label(&self, index: usize) -> bool {
+    pub fn is_label(&self, index: usize) -> bool {
         let cut = &self.cuts[index];
         let is_setting = |cell: &String| {
             cell.split_once([':', '=']).is_some_and(|(_, value)| quantity(value).is_some())
@@ -190,7 +190,7 @@ impl<'h> Finder<'h> {
     }
 
     /// Whether a line is such as `time,1,2`, and no row such as `warming,21.5`.
-    fn has_numbers_as_names(&self, index: usize) -> bool {
+    pub fn has_numbers_as_names(&self, index: usize) -> bool {
         let cut = &self.cuts[index];
         let is_reading = |(cell, kind): (&str, Kind)| {
             kind == Kind::Time || kind == Kind::Number && cell.contains(['.', ',', 'x'])
@@ -202,99 +202,8 @@ impl<'h> Finder<'h> {
         })
     }
 
-    /// The header among the labels that end at line `last`.
-    fn block(&self, last: usize) -> Top {
-        let Self { cuts, lines, width, .. } = *self;
-        let joins = |&index: &usize| {
-            self.is_label(index)
-                && cuts[index].width() == cuts[last].width()
-                && !lines[index + 1].after_blank
-        };
-        let first = (0..last).rev().take_while(joins).last().unwrap_or(last);
-        let is_prose =
-            |index: usize| cuts[index].cells.iter().any(|cell| cell.contains([' ', ':']));
-        // Titles are as wide as a narrow table, and stand above its header. Further lines of a wide
-        // one's header stand below its names, and so do single words that are rows.
-        let prefers_first = width > 2 || last >= first + 2 && !(first..=last).any(is_prose);
-        let merit = |&index: &usize| {
-            let cut = &cuts[index];
-            let is_known = |cell: &&String| {
-                words::names_time(cell) || words::names_value(cell) || words::names_sensor(cell)
-            };
-            // `about 2.5` is a spoilt reading.
-            let is_reading = |word: &str| word.contains('.') && Kind::of(word) == Kind::Number;
-            let is_spoilt = cut.cells.iter().any(|cell| cell.split(' ').any(is_reading));
-            let is_row = self.recurring(index) > 0
-                && cuts[index + 1..].iter().all(|below| below.cells != cut.cells)
-                || cuts.get(index + 1).is_some_and(|below| below.cells == cut.cells);
-            let place = if prefers_first { last - index } else { index };
-            (
-                !is_spoilt,
-                !is_units(cut) || index == first,
-                !is_row,
-                filled(cut),
-                cut.cells.iter().filter(is_known).count() >= 2,
-                !cut.cells[0].is_empty(),
-                place,
-            )
-        };
-        let names = (first..=last).max_by_key(merit).unwrap_or(last);
-        match names.checked_sub(1) {
-            // The names above a line of units may be numbers, as those of an oscilloscope's channels are.
-            Some(above)
-                if names == first
-                    && is_units(&cuts[names])
-                    && width > 1
-                    && cuts[above].fits(width)
-                    && !lines[names].after_blank
-                    && self.has_numbers_as_names(above) =>
-            {
-                self.top(above, above..names)
-            }
-            _ => self.top(names, first..last + 1),
-        }
-    }
-
-    /// The top with its names in line `index`. The `block` of labels may complete them.
-    fn top(&self, index: usize, block: Range<usize>) -> Top {
-        let Self { cuts, .. } = *self;
-        let header = cuts[index].cells.clone();
-        let (mut names, mut lines) = (header.clone(), index..index + 1);
-        let is_clear = |names: &[String]| names.iter().filter(|name| !name.is_empty()).all_unique();
-        // A line of groups completes names that repeat, as in `Motor temp` and `Pump temp`.
-        for other in block.filter(|&other| other.abs_diff(index) == 1 && !is_units(&cuts[other])) {
-            let (mut group, counts) = ("", header.iter().counts());
-            let joined = header.iter().enumerate().map(|(column, name)| {
-                let own = cuts[other].get(column).0;
-                group = if own.is_empty() { group } else { own };
-                match (name.is_empty(), counts[name] > 1) {
-                    (true, _) => own.into(),
-                    (_, true) if other < index => format!("{group} {name}").trim().into(),
-                    (_, true) => format!("{name} {own}").trim().into(),
-                    _ => name.clone(),
-                }
-            });
-            let joined = joined.collect_vec();
-            if joined != names
-                && is_clear(&joined)
-                && (!is_clear(&names) || names.iter().any(String::is_empty))
-            {
-                (names, lines) = (joined, lines.start.min(other)..lines.end.max(other + 1));
-            }
-        }
-        let is_above_rows =
-            |below: usize| cuts[below + 1..].iter().take(3).any(|cut| cut.count(Kind::Number) > 0);
-        let units = cuts.get(lines.end).filter(|cut| is_units(cut) && is_above_rows(lines.end));
-        lines.end += usize::from(units.is_some());
-        let units = units
-            .iter()
-            .flat_map(|cut| &cut.cells)
-            .map(|unit| unit.trim_matches(['[', ']', '(', ')']).into());
-        Top { header: Some(header), names, units: units.collect(), start: lines.end, lines }
-    }
-
     /// How many words of a line come again further down their columns.
-    fn recurring(&self, index: usize) -> usize {
+    pub fn recurring(&self, index: usize) -> usize {
         let recurs = |&(column, (cell, kind)): &(usize, (&str, Kind))| {
             !cell.is_empty()
                 && self.cuts[index + 1..].iter().any(|below| match kind {
@@ -344,18 +253,6 @@ fn has_unit(cell: &str) -> bool {
         && quantity(cell).is_some_and(|(_, unit)| !unit.is_empty())
 }
 
-/// Whether most cells of a line are units.
-fn is_units(cut: &Cut) -> bool {
-    let cells = || cut.cells.iter().filter(|cell| !cell.is_empty());
-    // Single capitals may as well be names.
-    let is_real =
-        cut.cells.iter().any(|cell| cell.len() != 1 || !cell.starts_with(char::is_uppercase));
-    is_real
-        && cut.count(Kind::Number) == 0
-        && 2 * cells().filter(|cell| is_unit(cell)).count()
-            > cells().count() - usize::from(cut.used() > 3 && cut.count(Kind::Text) > 0)
-}
-
 /// Whether a line's cells are too short for prose.
 fn has_plain_names(cut: &Cut) -> bool {
     let is_plain = |name: &String| {
@@ -367,6 +264,6 @@ fn has_plain_names(cut: &Cut) -> bool {
 }
 
 /// How many cells hold something. A header's first may be empty, above an index.
-fn filled(cut: &Cut) -> usize {
+pub fn filled(cut: &Cut) -> usize {
     1 + cut.cells.iter().skip(1).filter(|cell| !cell.is_empty()).count()
 }

@@ -7,8 +7,9 @@ use crate::formats::table::cell::stamp::{DAY, Stamp};
 /// Most stamps differ from the one before only in a later time of day. Comparing their text shows
 /// that, so a stamp is parsed only when its seconds are asked for, or when the day changes.
 pub struct Stamps {
-    latest: String,
-    before: String,
+    latest: Vec<u8>,
+    /// Room to join a date and a time.
+    joined: String,
     /// Where the time of day starts in `latest`.
     time_start: usize,
     /// How to read `01/02/2024`, once a date has shown it.
@@ -21,10 +22,10 @@ pub struct Stamps {
 
 impl Stamps {
     pub fn new(is_month_first: Option<bool>) -> Self {
-        let (latest, before) = Default::default();
+        let (latest, joined) = Default::default();
         Self {
             latest,
-            before,
+            joined,
             time_start: usize::MAX,
             is_month_first,
             offset: 0.0,
@@ -38,38 +39,59 @@ impl Stamps {
 
     /// The latest stamp, as it is written.
     pub fn text(&self) -> &str {
-        &self.latest
+        str::from_utf8(&self.latest).unwrap_or_default()
     }
 
     /// The latest stamp in seconds: since 1970 if it has a date, or else since the first midnight.
     pub fn seconds(&self) -> Option<f64> {
-        Some(seconds(Stamp::of(&self.latest)?, self.is_month_first == Some(true))? + self.offset)
+        Some(seconds(Stamp::of(self.text())?, self.is_month_first == Some(true))? + self.offset)
     }
 
     /// Takes the next stamp, whose `date` may be apart. Returns whether time has run backwards.
     #[inline]
     pub fn push(&mut self, date: Option<&str>, time: &str) -> bool {
-        std::mem::swap(&mut self.latest, &mut self.before);
-        self.latest.clear();
-        if let Some(date) = date {
-            self.latest.extend([date, " "]);
+        match date {
+            None => self.push_whole(time),
+            Some(date) => {
+                let mut joined = std::mem::take(&mut self.joined);
+                joined.clear();
+                joined.extend([date, " ", time]);
+                let runs_backwards = self.push_whole(&joined);
+                self.joined = joined;
+                runs_backwards
+            }
         }
-        self.latest.push_str(time);
-        let (new, old) = (self.latest.as_bytes(), self.before.as_bytes());
-        let is_later_that_day = new.len() == old.len()
-            && new.get(..self.time_start).is_some_and(|day| *day == old[..self.time_start])
-            && new >= old;
-        !is_later_that_day && self.is_earlier()
     }
 
-    fn is_earlier(&mut self) -> bool {
-        let old = Stamp::of(&self.before).or(self.last_sound);
+    #[inline]
+    fn push_whole(&mut self, stamp: &str) -> bool {
+        let (new, old) = (stamp.as_bytes(), &mut self.latest[..]);
+        if let (Some(new_end), Some(old_end), true) =
+            (new.last_chunk(), old.last_chunk(), new.len() == old.len())
+        {
+            // The first eight bytes that differ, or else the last eight, decide.
+            let (news, olds) = (new.as_chunks().0, old.as_chunks().0);
+            let (start, [a, b]) = match news.iter().zip(olds).position(|(a, b)| a != b) {
+                Some(chunk) => (8 * chunk, [news[chunk], olds[chunk]].map(u64::from_be_bytes)),
+                None => (new.len() - 8, [*new_end, *old_end].map(u64::from_be_bytes)),
+            };
+            if a >= b && start + (a ^ b).leading_zeros() as usize / 8 >= self.time_start {
+                old.copy_from_slice(new);
+                return false;
+            }
+        }
+        self.is_earlier(stamp)
+    }
+
+    fn is_earlier(&mut self, stamp: &str) -> bool {
+        let old = Stamp::of(self.text()).or(self.last_sound);
+        stamp.as_bytes().clone_into(&mut self.latest);
         self.last_sound = old;
-        let Some(new) = Stamp::of(&self.latest) else {
+        let Some(new) = Stamp::of(stamp) else {
             self.time_start = usize::MAX;
             return false;
         };
-        self.time_start = self.latest.find(':').map_or(usize::MAX, |colon| colon.saturating_sub(2));
+        self.time_start = stamp.find(':').map_or(usize::MAX, |colon| colon.saturating_sub(2));
         if self.is_month_first.is_none() {
             self.settle_order(old.unwrap_or(new), new);
         }
