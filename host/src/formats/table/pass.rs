@@ -9,7 +9,6 @@ use super::lines::{self, Window};
 use super::syntax::Syntax;
 use super::syntax::split::{Cells, find_marks};
 use super::{ColumnLeftOut, Error, Layout, LineReason, Lines, Options, Problem, Row, Separator};
-use std::io::Read;
 use std::ops::Range;
 
 /// One pass over the lines, by one layout.
