@@ -84,6 +84,24 @@ impl<'a> Sketch<'a> {
         self.place(self.bins().len(), bin);
     }
 
+    /// Adds a bin anywhere. It takes in those that it overlaps.
+    pub(crate) fn absorb(&mut self, mut newcomer: Bin) {
+        let Interval { low, high } = newcomer.span;
+        for bin in self.slots.iter_mut() {
+            if bin.mass != 0 && bin.span.low <= high && low <= bin.span.high {
+                newcomer.span = newcomer.span.hull(bin.span);
+                newcomer.mass = newcomer.mass.saturating_add(mem::take(&mut bin.mass));
+            }
+        }
+        self.close_up(0);
+        self.place(self.bins().partition_point(|bin| bin.span.high < low), newcomer);
+    }
+
+    /// Halves every mass, but none to below `least`.
+    pub(crate) fn halve_above(&mut self, least: u32) {
+        self.slots.iter_mut().for_each(|bin| bin.mass = bin.mass.min(least).max(bin.mass / 2));
+    }
+
     fn place(&mut self, place: usize, newcomer: Bin) {
         self.slots.iter_mut().skip(place).fold(newcomer, |carried, bin| mem::replace(bin, carried));
         if self.slots.last().is_some_and(|spare| spare.mass != 0) {

@@ -6,6 +6,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::count::Tick;
 use super::log2::Log2;
 use super::stored::Fields;
 use super::views::Family;
@@ -42,7 +43,8 @@ pub struct Verdict {
     /// How far `worst` is from its centre, over how far it may be: 256 times the logarithm to base 2
     /// of that ratio. Zero if there is no such view.
     pub severity: i16,
-    /// Ranks all readings, the normal ones too: the higher, the more unusual. It is zero in training,
+    /// Ranks all readings, the normal ones too: the higher, the more unusual. Those from
+    /// [the threshold](super::DEFAULT_THRESHOLD) on are in alarm. It is zero in training,
     /// and unless the detector has been told to [keep score](super::BorrowedDetector::keep_score).
     pub score: u32,
 }
@@ -107,7 +109,7 @@ pub(super) struct Alarm {
 }
 
 impl Alarm {
-    pub const CALM: Self = bytemuck::must_cast([0u8; size_of::<Self>()]);
+    pub const CALM: Self = bytemuck::zeroed();
 
     #[inline]
     pub fn is_in_episode(&self) -> bool {
@@ -150,6 +152,14 @@ impl Alarm {
         self.marks |= Marks::UNEASY;
     }
 
+    /// Notes a reading far beyond all before it. Within an episode that is another fault, unless
+    /// the first is still setting in.
+    pub fn note_record(&mut self) {
+        if self.age >= LASTING.into() && !self.marks.contains(Marks::EXCUSED) {
+            self.marks |= if self.is_lasting() { Marks::DIFFERENT } else { Marks::LEAPT };
+        }
+    }
+
     /// Notes a view that is outside its fence.
     #[inline(never)]
     pub fn note(&mut self, view: Views, family: Family, severity: Log2) {
@@ -185,16 +195,28 @@ impl Alarm {
 
     /// Draws the conclusion of a judged reading, after which these views are `outside`.
     #[inline]
-    pub fn conclude(&mut self, outside: Views, config: &Config, scene: Scene) -> Verdict {
+    pub fn conclude(
+        &mut self,
+        outside: Views,
+        config: &Config,
+        tick: Tick,
+        scene: Scene,
+    ) -> Verdict {
         if self.is_idle() {
             self.marks &= if scene == Scene::BesideFault { Marks::BRUSHED } else { Marks::empty() };
             return Verdict::default();
         }
-        self.follow_episode(outside, config, scene)
+        self.follow_episode(outside, config, tick, scene)
     }
 
     #[inline(never)]
-    fn follow_episode(&mut self, outside: Views, config: &Config, scene: Scene) -> Verdict {
+    fn follow_episode(
+        &mut self,
+        outside: Views,
+        config: &Config,
+        tick: Tick,
+        scene: Scene,
+    ) -> Verdict {
         let is_calm = outside.is_empty() && !self.marks.contains(Marks::UNEASY);
         self.marks -= Marks::FOUND | Marks::UNEASY;
         self.streak = if outside.is_empty() { 0 } else { self.streak.saturating_add(1) };
@@ -220,11 +242,10 @@ impl Alarm {
             return self.verdict();
         }
 
-        let elapsed = config.decimation.clamp(1, u16::MAX.into());
         let was_onset = self.age < ONSET;
-        self.age = self.age.saturating_add(elapsed);
-        self.since_report = self.since_report.saturating_add(elapsed);
-        self.calm = if is_calm { self.calm.saturating_add(elapsed) } else { 0 };
+        self.age = tick.up(self.age);
+        self.since_report = tick.up(self.since_report);
+        self.calm = if is_calm { tick.up(self.calm) } else { 0 };
         if self.since_report >= config.hold_off {
             self.marks -= Marks::EXCUSED;
         }

@@ -1,13 +1,14 @@
 //! The detector itself, over storage that it borrows: the way of one reading.
 
 use super::alarm::Scene;
+use super::count::Tick;
 use super::envelope::Envelope;
 use super::log2::Log2;
 use super::pass::{Pass, octave_in};
-use super::state::{Flags, State};
+use super::state::{Flags, Mode, State};
 use super::value::LONGEST_GLITCH;
 use super::views::{Family, Filters, list};
-use super::{Snapshot, Verdict, Views, score};
+use super::{DEFAULT_THRESHOLD, Snapshot, Verdict, Views, score};
 use crate::density::Bin;
 
 /// A detector in memory that its caller owns. [`Detector`](super::Detector) is this with the
@@ -91,6 +92,9 @@ impl BorrowedDetector<'_> {
             pass.state.flags.set(Flags::UNRELIABLE, is_glitch);
             pass.state.alarm.outside = pass.outside;
             if let Some(filters) = filters {
+                if filters.records.push(reading, filters.age, pass.state, value) && is_due {
+                    pass.note_record(filters);
+                }
                 if has_changed && pass.outside.intersects(Views::STUCK) {
                     pass.state.alarm.excuse_jolt();
                 }
@@ -106,7 +110,12 @@ impl BorrowedDetector<'_> {
                 // A fault that the short views have seen must not linger in the long mean.
                 let holds_long = !pass.is_training
                     && pass.outside.intersects(Views::VALUE | Views::MEAN | Views::STUCK);
-                filters.push(fine, holds_long, &pass.state.config);
+                filters.push(
+                    fine,
+                    holds_long,
+                    pass.state.mode.contains(Mode::FRESH),
+                    &pass.state.config,
+                );
                 if is_due {
                     pass.plain_views(filters, others);
                     pass.state.alarm.outside = pass.outside;
@@ -153,8 +162,9 @@ impl BorrowedDetector<'_> {
     fn count_reading(&mut self) {
         let state = &mut *self.state;
         if !state.flags.contains(Flags::PAUSED) && state.gap.length == 0 {
-            state.readings = state.readings.saturating_add(1);
-            state.training_left = state.training_left.saturating_sub(1);
+            let tick = Tick::of(state, 1);
+            (state.readings, state.training_left) =
+                (tick.up(state.readings), tick.down(state.training_left));
         }
     }
 
@@ -179,12 +189,13 @@ impl BorrowedDetector<'_> {
     pub(super) fn conclude(&mut self, scene: Scene) -> Verdict {
         let is_silent = self.state.is_silent();
         self.count_reading();
-        let mut verdict = match self.state.flags.contains(Flags::JUDGED) {
+        let verdict = match self.state.flags.contains(Flags::JUDGED) {
             false => self.state.alarm.verdict(),
             true => {
                 let (outside, scene) =
                     (self.outside(), if is_silent { Scene::Training } else { scene });
-                let verdict = self.state.alarm.conclude(outside, &self.state.config, scene);
+                let tick = Tick::of(self.state, self.state.config.stride());
+                let verdict = self.state.alarm.conclude(outside, &self.state.config, tick, scene);
                 if self.state.alarm.has_lasted(self.state.config.accept_after)
                     && self.state.gap.length == 0
                 {
@@ -193,14 +204,12 @@ impl BorrowedDetector<'_> {
                 verdict
             }
         };
-        if self.state.keeps_score() && !is_silent {
-            verdict.score = self.score(verdict);
-        }
-        verdict
+        if self.state.keeps_score() && !is_silent { self.scored(verdict) } else { verdict }
     }
 
+    /// Gives a verdict its score, and holds that against the threshold.
     #[cfg_attr(target_os = "none", inline(never))]
-    fn score(&mut self, verdict: Verdict) -> u32 {
+    fn scored(&mut self, mut verdict: Verdict) -> Verdict {
         let score = match (&mut self.filters, self.slots.first()) {
             (Some(filters), _) => filters.score.tick(
                 self.state.flags.contains(Flags::JUDGED),
@@ -216,7 +225,13 @@ impl BorrowedDetector<'_> {
         } else {
             u32::from(verdict.severity.unsigned_abs()) + 1
         };
-        score.wrapping_add(severity << 8)
+        let score = score.wrapping_add(severity << 8) % DEFAULT_THRESHOLD;
+        verdict.score = score + if verdict.is_alarm() { DEFAULT_THRESHOLD } else { 0 };
+        let Some(filters) = &mut self.filters else { return verdict };
+        let (layout, slots) = (self.state.layout, &*self.slots);
+        filters
+            .threshold
+            .judge(verdict, self.state.config.hold_off, || layout.view_in(layout.nearest(slots)))
     }
 
     /// What the detector has learned, to read out or to save.

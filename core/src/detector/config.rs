@@ -2,11 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Views;
+use super::{Views, count_of, readings_in};
 
 /// The detector's settings. Every value is valid; one past its stated range acts as the limit.
 ///
-/// All times are in readings. For vibration at 10 kHz, for instance:
+/// All times are in readings, and [`count_of`] gives those of over four thousand million.
+/// [`Config::at`] takes them in seconds or days. For vibration at 10 kHz, for instance:
 ///
 /// ```
 /// use learnlet_core::detector::Config;
@@ -27,7 +28,7 @@ pub struct Config {
     /// every margin widens with it. It is a cap: most signals alarm far less.
     pub false_alarm_one_in: u32,
     /// An episode is cleared after this many calm readings. Reports are at least this far apart,
-    /// unless the alarm grows fourfold.
+    /// unless the alarm grows fourfold, or a reading lies far beyond all before it.
     pub hold_off: u32,
     /// A fault that has lasted this long is [accepted](super::BorrowedDetector::accept) as the
     /// new normal. Zero means never.
@@ -43,13 +44,14 @@ pub struct Config {
     pub short_log2: u8,
     /// The time constant of the long mean is 2 to this power. At most 24.
     pub long_log2: u8,
-    /// What has not been seen for about 2 to this power judged readings is forgotten. At most 24.
+    /// What has not been seen for about 2 to this power judged readings is forgotten. From 24 on,
+    /// nothing is.
     pub memory_log2: u8,
     /// What happens after training.
     pub learning: Learning,
 }
 
-/// The longest time constant and the longest memory, as a power of two.
+/// The longest time constant, as a power of two.
 pub(super) const MAX_TIME_LOG2: u8 = 24;
 
 impl Config {
@@ -71,7 +73,19 @@ impl Config {
     /// These settings for each of several channels, which share the false-alarm rate.
     #[must_use]
     pub const fn shared_by(self, channels: usize) -> Self {
-        Self { false_alarm_one_in: self.false_alarm_one_in.saturating_mul(channels as u32), ..self }
+        let one_in = readings_in(self.false_alarm_one_in).saturating_mul(channels as u64);
+        Self { false_alarm_one_in: count_of(one_in), ..self }
+    }
+
+    /// The readings that each judged one stands for.
+    #[inline(always)]
+    pub(super) fn stride(&self) -> u32 {
+        self.decimation.clamp(1, u16::MAX.into())
+    }
+
+    /// `memory_log2`, if anything is ever forgotten.
+    pub(super) fn forgets_after_log2(&self) -> Option<u8> {
+        Some(self.memory_log2).filter(|&memory| memory < MAX_TIME_LOG2)
     }
 }
 

@@ -6,10 +6,10 @@ use super::envelope::{Envelope, OUTLIER_LOG2};
 use super::log2::Log2;
 use super::pass::octave_in;
 use super::shape::Layout;
-use super::state::Flags;
+use super::state::{Flags, Mode};
 use super::value::Refit;
 use super::views::{Filters, Mean};
-use super::{BorrowedDetector, Learning, Verdict, Views};
+use super::{BorrowedDetector, Verdict, Views};
 use crate::density::Interval;
 
 impl BorrowedDetector<'_> {
@@ -37,12 +37,6 @@ impl BorrowedDetector<'_> {
         self.calm_down()
     }
 
-    /// Sets whether verdicts have a [`score`](Verdict::score). That changes nothing else about them,
-    /// but it takes longer, so it is off at first.
-    pub fn keep_score(&mut self, keeps: bool) {
-        self.state.keep_score(keeps);
-    }
-
     /// Stops learning for the moment, as during maintenance. Alarms go on; training waits.
     pub fn pause(&mut self) {
         self.state.flags |= Flags::PAUSED;
@@ -53,11 +47,6 @@ impl BorrowedDetector<'_> {
         self.state.flags -= Flags::PAUSED;
     }
 
-    /// Freezes or thaws what happens after training. Freezing keeps every region as it is.
-    pub fn set_learning(&mut self, learning: Learning) {
-        self.state.config.learning = learning;
-    }
-
     /// Ends training now.
     pub fn finish_training(&mut self) {
         let state = &mut *self.state;
@@ -65,11 +54,6 @@ impl BorrowedDetector<'_> {
             state.config.training = state.config.training.min(state.readings);
         }
         state.training_left = 0;
-    }
-
-    /// Changes [`Config::accept_after`](super::Config::accept_after).
-    pub fn set_accept_after(&mut self, readings: u32) {
-        self.state.config.accept_after = readings;
     }
 
     /// Brings the value's region up to date now, which otherwise takes up to four readings.
@@ -98,6 +82,23 @@ impl BorrowedDetector<'_> {
             filters.cascade.mask_all();
         }
         self.calm_down();
+    }
+
+    /// Marks the start of another recording, which need not go on from where the last one ended. It
+    /// is a [`restart`](Self::restart) after which the long mean starts anew too. The views that
+    /// need it are not judged for four long time constants.
+    pub fn start_recording(&mut self) {
+        self.restart();
+        if let Some(filters) = self.filters.as_deref_mut().filter(|filters| filters.age != 0) {
+            filters.age_log2 = 0;
+            self.state.mode |= Mode::FRESH;
+        }
+        for index in 0..self.state.layout.fast_octaves {
+            let octave = octave_in(self.slots, self.state.layout.octave_slot(index));
+            if let Some((_, octave)) = octave.filter(|_| self.state.mode.contains(Mode::FLEET)) {
+                *octave = Zeroable::zeroed();
+            }
+        }
     }
 
     /// Sets the running means among these views to their centres.
@@ -139,7 +140,11 @@ impl BorrowedDetector<'_> {
                 }
             }
         }
-        self.state.alarm.clear()
+        let mut verdict = self.state.alarm.clear();
+        if let Some(filters) = self.filters.as_deref_mut().filter(|it| !it.threshold.is_default()) {
+            verdict.cleared = filters.threshold.clear();
+        }
+        verdict
     }
 }
 
@@ -158,8 +163,9 @@ fn follow_refit(refit: Refit, layout: Layout, filters: &mut Filters, slots: &mut
     let clamp = Interval::point(value.centre).widened(reach, reach);
     filters.clamp = if reach == 0 { Interval::ALL } else { clamp };
     if refit == Refit::NewUnit {
+        let threshold = filters.threshold;
         *filters = Filters::zeroed();
-        filters.clamp = Interval::ALL;
+        (filters.clamp, filters.threshold) = (Interval::ALL, threshold);
         for_each_envelope(layout, slots, Envelope::forget);
         if let Some((value, seen)) = slots.first_mut().zip(seen) {
             value.include(seen);

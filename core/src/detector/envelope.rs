@@ -8,22 +8,17 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::blocks;
 use super::log2::Log2;
-use super::margin::{Evidence, Policy, Terms};
+use super::margin::{BASELINE_KNOWN, Evidence, Policy, Terms};
+use super::scale::{AT_FENCE, Scale};
 use super::schedule::Dice;
 use super::stored::Fields;
 use crate::density::Interval;
 
-/// The distance of a sample on the fence.
-const AT_FENCE: u8 = 128;
-/// Distances stop at 1.6 times that, so that one wild view cannot drown the others in the score.
+/// Distances stop at 1.6 times that of the fence, so that one wild view cannot drown the others in the score.
 const FURTHEST: u32 = 205;
 
-/// A block is twice as long after this many blocks, which makes it an eighth of all before it.
-const DOUBLING: u32 = 6;
-/// From these blocks on, one sample in four is drawn for the sums, and then one in sixteen.
-/// That leaves 16 or more for each block.
-const THINNED: [u32; 2] = [24, 36];
 /// A view is judged once it has this many blocks, which is 16 samples,
 const LEAST_BLOCKS: u8 = 4;
 /// and has swung across its centre this often: two cycles. A counter or a part of a cycle never has.
@@ -33,8 +28,6 @@ const SETTLING_BLOCKS: u8 = 10;
 /// After this many swings, the wander is known. If it could still grow, a slow fault would raise it
 /// and so widen the very margin that it is about to cross.
 const WANDER_KNOWN: u8 = 16;
-/// After this many swings, a baseline stops learning.
-const BASELINE_KNOWN: u8 = 64;
 /// No light tail gets 2 to this power spreads from the centre. A sample counts as no further in the
 /// sums, so that the centre and the spread are stable even where there is no mean.
 pub(super) const OUTLIER_LOG2: i16 = 5;
@@ -48,30 +41,6 @@ const NOTHING: Interval = Interval { low: i32::MAX, high: i32::MIN };
 /// The sides of the centre, as indices.
 const LOW: usize = 0;
 const HIGH: usize = 1;
-
-/// Divides by the distance from the centre to the fence, with a shift and a small product.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-struct Scale {
-    shift: u8,
-    factor: u8,
-}
-
-impl Scale {
-    fn new(reach: u32) -> Self {
-        /// 2^14 over a number from 128 to 255, by its four bits after the first.
-        const FACTORS: [u8; 16] = {
-            let (mut factors, mut index) = ([0; 16], 0);
-            while index < 16 {
-                factors[index] = ((1 << 14) / (132 + 8 * index)) as u8;
-                index += 1;
-            }
-            factors
-        };
-        let reach = Log2::of(reach.max(128));
-        Self { shift: (reach.floor() - 7) as u8, factor: FACTORS[(reach.0 >> 4) as usize % 16] }
-    }
-}
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -115,17 +84,17 @@ impl Envelope {
         hull: NOTHING,
         fence: Interval::ALL,
         block: NOTHING,
-        ..bytemuck::must_cast([0u8; size_of::<Self>()])
+        ..bytemuck::zeroed()
     };
 
     /// An envelope whose level set and fence were learned elsewhere, from `samples` samples. The
     /// rest is what normal noise would have left.
     pub fn given(hull: Interval, fence: Interval, samples: u32, swings: u8) -> Self {
         let width = Log2::of(hull.width());
-        let blocks = (Log2::of(samples).floor() - 5).clamp(1, 18) * DOUBLING as i32;
+        let blocks = blocks::holding(samples);
         let mut envelope = Self {
-            seniority: blocks as u8,
-            blocks: blocks as u8,
+            seniority: blocks,
+            blocks,
             swings,
             scatter: [width - Log2::whole(4); 2],
             spread: width - Log2::whole(3),
@@ -142,7 +111,7 @@ impl Envelope {
     /// Whether the view has not seen enough to know its range.
     #[inline]
     pub fn is_waiting(&self) -> bool {
-        self.scales[HIGH].factor == 0
+        self.scales[HIGH].is_none()
     }
 
     /// All that has been seen, the block's samples included.
@@ -165,9 +134,7 @@ impl Envelope {
     #[inline(always)]
     pub fn distance(&self, sample: i32) -> u8 {
         let (side, size) = self.offset(sample);
-        let Scale { shift, factor } = self.scales[side];
-        let distance = (size.wrapping_shr(shift.into()).min(1024) * u32::from(factor)) >> 7;
-        distance.min(FURTHEST) as u8
+        self.scales[side].apply(size).min(FURTHEST) as u8
     }
 
     /// For a sample outside the fence: its distance from the centre, over that of the fence.
@@ -204,16 +171,6 @@ impl Envelope {
         self.seniority.into()
     }
 
-    /// This throw draws a sample for the sums of every envelope whose seniority is below the result.
-    #[inline(always)]
-    pub fn drawn_below(dice: Dice) -> u32 {
-        match dice {
-            _ if !dice.one_in_four() => THINNED[0],
-            _ if !dice.one_in_sixteen() => THINNED[1],
-            _ => 1 << u8::BITS,
-        }
-    }
-
     /// Whether a sample is between the extremes of the block.
     #[inline(always)]
     pub fn is_within_block(&self, sample: i32) -> bool {
@@ -232,7 +189,7 @@ impl Envelope {
     /// Adds a sample to the block's sums, and returns whether they are full.
     #[inline(always)]
     pub fn add_to_sums(&mut self, sample: i32, dice: Dice) -> bool {
-        let length_log2 = self.length_log2();
+        let length_log2 = blocks::length_log2(self.blocks);
         if self.filled >> length_log2 != 0 {
             return true;
         }
@@ -255,20 +212,6 @@ impl Envelope {
         let is_full = self.filled >> length_log2 != 0;
         self.seniority = if is_full { 0 } else { self.blocks };
         is_full
-    }
-
-    /// The number of samples that fill the block's sums is 2 to this power, from 2 to 15.
-    #[inline(always)]
-    fn length_log2(&self) -> u32 {
-        let thinnings = THINNED.map(|from| u32::from(u32::from(self.blocks) >= from));
-        self.span_log2() - 2 * (thinnings[0] + thinnings[1])
-    }
-
-    /// The number of samples that a block spans, drawn or not, is about 2 to this power.
-    #[inline(always)]
-    fn span_log2(&self) -> u32 {
-        let doublings = (u32::from(self.blocks) * (256 / DOUBLING + 1)) >> 8;
-        (2 + doublings).min(19)
     }
 
     /// Moves the fence out by as much as these samples lie beyond all that has been seen. Training
@@ -347,10 +290,12 @@ impl Envelope {
         let mut hull = old.hull(block);
         let is_settling = policy.settles && self.blocks < SETTLING_BLOCKS && !terms.was_accepted;
 
-        let fading = if is_settling {
-            2
-        } else {
-            u32::from(terms.memory_log2).saturating_sub(self.span_log2()).clamp(2, 31)
+        let fading = match terms.memory_log2 {
+            _ if is_settling => 2,
+            Some(memory) => {
+                u32::from(memory).saturating_sub(blocks::span_log2(self.blocks)).clamp(2, 31)
+            }
+            None => 31,
         };
         hull.low = hull.low.wrapping_add_unsigned(block.low.abs_diff(hull.low) >> fading);
         hull.high = hull.high.wrapping_sub_unsigned(block.high.abs_diff(hull.high) >> fading);
@@ -396,10 +341,60 @@ impl Envelope {
     fn rescale(&mut self) {
         for (scale, end) in self.scales.iter_mut().zip([self.fence.low, self.fence.high]) {
             *scale = match self.fence {
-                Interval::ALL => Scale::zeroed(),
+                Interval::ALL => Scale::NONE,
                 _ => Scale::new(end.abs_diff(self.centre)),
             };
         }
+    }
+
+    /// Multiplies both margins by a factor.
+    pub fn scale_margins(&mut self, factor: Log2) {
+        if factor != Log2(0) && !self.is_waiting() {
+            let margin = |end: i32, fence: i32| (Log2::of(end.abs_diff(fence)) + factor).power();
+            let Self { hull, fence, .. } = *self;
+            self.fence = hull.widened(margin(hull.low, fence.low), margin(hull.high, fence.high));
+            self.rescale();
+        }
+    }
+
+    /// The same envelope in other units, with its block taken into the level set. `convert` maps
+    /// an interval, and `gain` a size.
+    pub fn converted(&self, convert: impl Fn(Interval) -> Interval, gain: Log2) -> Self {
+        let Some(seen) = self.seen() else { return Self::NEW };
+        let size = |size: Log2| (size + gain).max(Log2::OF_ZERO);
+        let mut envelope = Self {
+            scatter: self.scatter.map(size),
+            spread: size(self.spread),
+            wander: size(self.wander),
+            centre: convert(Interval::point(self.centre)).low,
+            hull: convert(seen),
+            fence: if self.is_waiting() { Interval::ALL } else { convert(self.fence) },
+            shortfall: [0; 2],
+            ..*self
+        };
+        envelope.drop_block();
+        envelope.rescale();
+        envelope
+    }
+
+    /// An envelope that accepts all that either does. `weight` is the other's share of the samples.
+    pub fn merged(&self, other: &Self, weight: f64) -> Self {
+        let shift = (f64::from(other.centre) - f64::from(self.centre)) * weight;
+        let apart = Log2::of(self.centre.abs_diff(other.centre) / 2);
+        let mut envelope = Self {
+            blocks: self.blocks.min(other.blocks),
+            swings: self.swings.min(other.swings),
+            scatter: [LOW, HIGH].map(|side| self.scatter[side].max(other.scatter[side])),
+            spread: self.spread.max(other.spread).max(apart),
+            wander: self.wander.max(other.wander),
+            centre: (f64::from(self.centre) + shift) as i32,
+            hull: self.hull.hull(other.hull),
+            fence: self.fence.hull(other.fence),
+            ..Self::NEW
+        };
+        envelope.drop_block();
+        envelope.rescale();
+        envelope
     }
 
     pub fn store(&mut self, fields: &mut Fields) {
@@ -411,7 +406,7 @@ impl Envelope {
         let is_sound = |interval: Interval| interval.low <= interval.high || interval == NOTHING;
         fields.require(is_sound(self.hull) && is_sound(self.block));
         fields.require(self.fence.low <= self.fence.high && self.seniority <= self.blocks);
-        fields.require(u32::from(self.filled) <= 1 << self.length_log2());
+        fields.require(u32::from(self.filled) <= 1 << blocks::length_log2(self.blocks));
         self.rescale();
     }
 }

@@ -42,6 +42,14 @@ impl<const VIEWS: usize, const BINS: usize, const FILTERS: usize> Detector<VIEWS
         room
     };
 
+    /// No detector, until it is [`reset`](Self::reset).
+    pub(super) const ZEROS: Self = Self {
+        state: bytemuck::zeroed(),
+        filters: [bytemuck::zeroed(); FILTERS],
+        slots: [bytemuck::zeroed(); VIEWS],
+        bins: [Bin::UNUSED; BINS],
+    };
+
     /// An untrained detector. If the configuration has more views than there is room for, the first
     /// of them in the order of [`Views`](super::Views) are kept.
     pub const fn new(config: Config) -> Self {
@@ -92,6 +100,11 @@ impl<const VIEWS: usize, const BINS: usize, const FILTERS: usize> Detector<VIEWS
     /// for, nothing changes.
     pub fn restore(&mut self, saved: &Saved) -> Result<(), Error> {
         saved.load_into(self.room())
+    }
+
+    /// Does what [`new`](Self::new) does, in place.
+    pub(super) fn reset(&mut self, config: Config) {
+        self.room().reset(&State::new(config, Self::ROOM));
     }
 
     /// All the memory, whatever part of it is in use.

@@ -29,6 +29,11 @@ impl Gap {
         self.longest = self.longest.max(self.length.min(self.limit()));
     }
 
+    /// What allows the runs that either does.
+    pub fn merged(self, other: Self) -> Self {
+        Self { length: 0, longest: self.longest.max(other.longest) }
+    }
+
     pub fn is_too_long(self) -> bool {
         self.length > self.limit()
     }

@@ -37,13 +37,19 @@ const HEAVY: Log2 = Log2::percent(10);
 /// The heaviness of Cauchy's tail. No signal is taken to be worse.
 const MAX_HEAVINESS: Log2 = Log2::whole(6);
 /// A frozen view must outlast the wander of its whole life, not of one block, and the shorter its
-/// training the less it has seen of that. Below this length, its wander counts for more by the square
-/// root of the shortfall. Extremes grow far more slowly, so the scatter gets the fourth root of that.
+/// training the less it has seen of that. Below this length, its wander counts for more by the
+/// square root of the shortfall, as that of a random walk would. Extremes grow far more slowly, so the
+/// whole margin gets about the fifth root.
 const AMPLE_TRAINING: Log2 = Log2::of(3000);
+/// After this many swings, a baseline stops learning.
+pub(super) const BASELINE_KNOWN: u8 = 64;
+/// Its last margins, like those of a frozen one, must hold for life, while records go on growing, so they are this much wider.
+const FOR_LIFE: Log2 = Log2::percent(150);
 /// Each octave adds 3.6%. A false alarm there lasts longer, and takes longer to learn from.
 const PER_OCTAVE: Log2 = Log2(13);
-/// Each halving of the false-alarm rate below one in 1,000 adds 13%.
-const PER_HALVING: Log2 = Log2(45);
+/// Each halving of the false-alarm rate below the default adds this many 256ths of the usual margin.
+/// In an exponential tail, each halving of a chance lies one equal step further out.
+const PER_HALVING: u32 = 40;
 /// Normal noise reaches this many spreads in a few hundred samples. A view that reaches fewer has
 /// hard limits, as a cycle or a switch does, and its margin shrinks in proportion.
 const NORMAL_REACH: Log2 = Log2::percent(350);
@@ -89,13 +95,20 @@ pub(super) struct Terms {
     pub octave: u8,
     /// The smallest step of the samples.
     pub resolution: Log2,
-    pub false_alarm_one_in: u32,
-    pub memory_log2: u8,
+    /// The number of halvings of the false-alarm rate, from the default.
+    pub strictness: Log2,
+    /// `None` if nothing is forgotten.
+    pub memory_log2: Option<u8>,
     /// The length of training, if nothing is learned after it.
     pub frozen_after: Option<u32>,
     pub is_training: bool,
     /// Whether a fault has been accepted. Views then start anew, but keep what they had seen.
     pub was_accepted: bool,
+}
+
+/// The factor on every margin for this many halvings of the false-alarm rate.
+pub(super) fn room_for(strictness: Log2) -> Log2 {
+    Log2::of((1 << 16) + PER_HALVING * u32::from(strictness.0.unsigned_abs())) - Log2::whole(16)
 }
 
 /// What one side of an envelope has seen. All but the swings are in the units of its view.
@@ -117,10 +130,14 @@ impl Evidence {
         let shortfall =
             terms.frozen_after.map_or(Log2(0), |length| AMPLE_TRAINING - Log2::of(length.max(64)));
         let for_good = shortfall.max(Log2(0)).root();
-        let halvings = (Log2::of(terms.false_alarm_one_in) - const { Log2::of(1000) }).max(Log2(0));
         let mut room = policy.room
+            + Log2(for_good.0 * 3 / 8)
             + Log2(PER_OCTAVE.0 * i16::from(terms.octave.min(6)))
-            + Log2(((i32::from(PER_HALVING.0) * i32::from(halvings.0)) >> 8) as i16);
+            + room_for(terms.strictness);
+        if policy.is_baseline && (swings >= BASELINE_KNOWN / 4 * 3 || terms.frozen_after.is_some())
+        {
+            room = room + FOR_LIFE;
+        }
         let swings = Log2::of(u32::from(swings) + 1);
         let (mut unsure, mut few_swings) = (spread, FEW_SWINGS - swings);
         if policy.can_be_bounded {
@@ -135,7 +152,7 @@ impl Evidence {
             unsure + SPREAD,
             unsure + few_swings,
             wander + (wander - spread).min(Log2::whole(2)) + WANDER + for_good,
-            scatter + SCATTER + for_good.root().root(),
+            scatter + SCATTER,
             reach + self.heaviness() + HEAVY,
         ];
         parts

@@ -79,7 +79,9 @@ impl<'a> BorrowedDetector<'a> {
     pub fn forget(&mut self) {
         let mut state = State::new(self.state.config, self.state.layout.shape());
         state.keep_score(self.state.keeps_score());
+        let threshold = self.snapshot().threshold();
         self.reset(&state);
+        _ = self.set_threshold(threshold);
     }
 
     /// Lets go of the memory that is not in use, after a [`Loader`](super::Loader) has put a

@@ -1,15 +1,16 @@
 //! The level set of the value, which may have several intervals: one for each mode.
 //!
-//! A [`Sketch`](crate::density::Sketch) of the readings is cut into clusters at its wide gaps.
+//! A [`Sketch`] of the readings is cut into clusters at its wide gaps.
 //! The excess-mass scan then chooses the clusters that are worth an interval.
 
 use bytemuck::{Pod, Zeroable};
 
+use super::config::MAX_TIME_LOG2;
 use super::log2::Log2;
 use super::shape::MAX_BINS;
 use super::stored::Fields;
 use crate::density::scan::{self, Choice, Lane, Trace};
-use crate::density::{Bin, Interval, Region};
+use crate::density::{Bin, Interval, Region, Sketch};
 
 /// The largest number of intervals in the value's region. Every other view has one.
 pub const MAX_INTERVALS: usize = 4;
@@ -149,6 +150,35 @@ impl Modes {
     #[inline]
     pub fn region(&self) -> Region<'_> {
         Region(self.fences.get(..self.count as usize).unwrap_or_default())
+    }
+
+    /// Adds an interval to the region. If that makes too many, the two nearest are joined.
+    pub fn include(&mut self, interval: Interval) {
+        let mut bins = [Bin::UNUSED; MAX_INTERVALS + 2];
+        let mut sketch = Sketch::new(&mut bins);
+        for &span in self.region().intervals().iter().chain([&interval]) {
+            sketch.absorb(Bin { span, mass: 1 });
+        }
+        if sketch.bins().len() > MAX_INTERVALS {
+            let gaps = sketch
+                .bins()
+                .array_windows()
+                .map(|[a, b]| Interval { low: a.span.high, high: b.span.low });
+            if let Some(span) = gaps.min_by_key(|gap| gap.width()) {
+                sketch.absorb(Bin { span, mass: 1 });
+            }
+        }
+        self.count = 0;
+        for (fence, bin) in self.fences.iter_mut().zip(sketch.bins()) {
+            (*fence, self.count) = (bin.span, self.count + 1);
+        }
+    }
+
+    /// Keeps the sketch's mass within what the scan can add up, and forgets nothing.
+    pub fn lighten(sketch: &mut Sketch) {
+        while Survey::new(sketch.bins()).mass >= READING << MAX_TIME_LOG2 {
+            sketch.halve_above(2 * OPENING.unsigned_abs());
+        }
     }
 
     /// Gives the level set its margins. A single mode has the `fence` of the value's envelope, which

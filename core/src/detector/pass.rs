@@ -8,9 +8,9 @@ use super::envelope::Envelope;
 use super::log2::Log2;
 use super::schedule::Dice;
 use super::shape::{OCTAVE_SLOTS, OCTAVE_VIEWS};
-use super::state::State;
+use super::state::{Mode, State};
 use super::views::{Filters, Octave, View, list};
-use super::{LOG_ONE, Views, score};
+use super::{LOG_ONE, Views, blocks, score};
 use crate::density::Interval;
 
 /// A view beyond this distance keeps an episode open: four fifths of the way to the fence.
@@ -18,8 +18,6 @@ const NEAR_FENCE: u8 = 102;
 
 /// After a break, an octave's running means are not judged for this many of its samples.
 const RECOVERY: u32 = 64;
-/// The filters start this many readings after the detector, at most.
-const YOUTH_SLACK: u32 = 32;
 
 pub(super) struct Pass<'a> {
     pub learns: bool,
@@ -59,7 +57,7 @@ impl<'a> Pass<'a> {
     #[inline(always)]
     pub fn new(state: &'a mut State) -> Self {
         let (dice, learns) = (state.schedule.dice(), state.learns());
-        let drawn_below = if learns { Envelope::drawn_below(dice) } else { 0 };
+        let drawn_below = if learns { blocks::drawn_below(dice) } else { 0 };
         Self {
             learns,
             is_training: state.is_training(),
@@ -141,6 +139,9 @@ impl<'a> Pass<'a> {
         sample: i32,
         severity: Log2,
     ) -> bool {
+        if self.state.untrained.intersects(view.bit) {
+            return true;
+        }
         self.rescore(envelope, view, Envelope::distance_at(severity));
         // After an acceptance every view is learning the new normal, and none can judge it yet.
         if !self.is_masked && (!self.is_training || self.state.is_silent()) {
@@ -192,11 +193,10 @@ impl<'a> Pass<'a> {
         commits
     }
 
-    /// Makes the rest of the pass part of training, if the views from `STUCK` on are younger than a
-    /// training is long. They are after a change of unit, and in a model from release 0.1.0.
+    /// Makes the rest of the pass part of training, if the views from `STUCK` on are young.
     #[inline(always)]
     pub fn allow_for_youth(&mut self, filters: &Filters) {
-        self.is_training |= filters.age.saturating_add(YOUTH_SLACK) < self.state.config.training;
+        self.is_training |= filters.is_young(&self.state.config);
     }
 
     /// Runs the plain views but the value and the relation. `slots` start after the value's.
@@ -206,6 +206,10 @@ impl<'a> Pass<'a> {
         if !filters.is_settled(config) {
             return;
         }
+        if self.state.mode.contains(Mode::FRESH) || !self.state.untrained.is_empty() {
+            self.follow_new_start(filters);
+        }
+        let config = &self.state.config;
         let mut slots = slots.iter_mut();
         let has_drift = turn == 0 && filters.has_long_mean(config);
         self.plain_view(filters, &mut slots, &list::MEAN, true);
@@ -215,6 +219,20 @@ impl<'a> Pass<'a> {
         self.plain_view(filters, &mut slots, &list::RESIDUAL, true);
         self.allow_for_youth(filters);
         self.plain_view(filters, &mut slots, &list::STUCK, turn == 3);
+    }
+
+    /// Holds back the views that a new recording or new settings have upset, until they have recovered.
+    #[inline(never)]
+    fn follow_new_start(&mut self, filters: &Filters) {
+        let state = &mut *self.state;
+        if filters.has_settled_long_mean(&state.config) {
+            state.mode -= Mode::FRESH;
+        } else if state.mode.contains(Mode::FRESH) {
+            self.enabled -= Views::LONG;
+        }
+        if filters.since_break >= state.config.training {
+            state.untrained = Views::empty();
+        }
     }
 
     /// Runs a plain view if it is due. A view that is abnormal is always due.
@@ -293,9 +311,11 @@ impl<'a> Pass<'a> {
     ) {
         let [miss, surprise, unrest, noise, band] = envelopes;
         let resolution = self.state.resolution_at(self.octave);
-        octave.push(step, is_masked, self.learns, resolution, self.dice);
+        let is_fleet = self.state.mode.contains(Mode::FLEET);
+        let adapts = self.learns || is_fleet && !self.state.alarm.is_lasting();
+        octave.push(step, is_masked, adapts, resolution, self.dice);
         (self.enabled, self.outside) =
-            (self.enabled & octave.ready(), octave.outside & self.enabled);
+            (self.enabled & octave.ready(is_fleet), octave.outside & self.enabled);
         self.is_masked = octave.is_upset();
         self.examine(miss, &list::MISS, octave.show(Views::MISS, resolution));
         self.examine(surprise, &list::SURPRISE, octave.show(Views::SURPRISE, resolution));

@@ -128,6 +128,14 @@ impl Layout {
         Shape { views: self.slots() as u8, bins: self.bins }
     }
 
+    /// The views that there is room for.
+    pub fn views(self) -> Views {
+        let mut views = self.plain;
+        views.set(Views::OCTAVE, self.fast_octaves > 0);
+        views.set(Views::LEVEL, self.slow_octaves > 0);
+        views
+    }
+
     pub const fn with_bins(self, room: Shape) -> Self {
         Self { bins: room.bins, ..self }
     }
@@ -157,27 +165,54 @@ impl Layout {
         self.plain.intersects(view).then_some(earlier.count_ones() as usize)
     }
 
-    /// Whether a slot holds an envelope, and not a part of a predictor.
-    pub const fn holds_envelope(self, slot: usize) -> bool {
+    /// Where in its fast octave a slot lies, if it is in one.
+    #[inline(never)]
+    const fn place_in_octave(self, slot: usize) -> Option<usize> {
         let mut place = slot.wrapping_sub(self.octave_slot(0));
         if place >= OCTAVE_SLOTS * self.fast_octaves as usize {
-            return true;
+            return None;
         }
         // A remainder would link a division.
         while place >= OCTAVE_SLOTS {
             place = core::hint::black_box(place).wrapping_sub(OCTAVE_SLOTS);
         }
-        place < OCTAVE_VIEWS
+        Some(place)
+    }
+
+    /// Whether a slot holds an envelope, and not a part of a predictor.
+    pub const fn holds_envelope(self, slot: usize) -> bool {
+        !matches!(self.place_in_octave(slot), Some(OCTAVE_VIEWS..))
     }
 
     /// Empties every slot.
     pub const fn clear(self, slots: &mut [Envelope]) {
         let mut slot = 0;
         while slot < slots.len() {
-            let predictor = bytemuck::must_cast([0u8; size_of::<Envelope>()]);
+            let predictor = bytemuck::zeroed();
             slots[slot] = if self.holds_envelope(slot) { Envelope::NEW } else { predictor };
             slot += 1;
         }
+    }
+
+    /// The slot of the envelope whose latest sample was nearest to its fence, or furthest beyond it.
+    pub fn nearest(self, slots: &[Envelope]) -> usize {
+        let (mut nearest, mut highest) = (0, 0);
+        for (slot, envelope) in slots.iter().enumerate() {
+            if envelope.scored > highest && self.holds_envelope(slot) {
+                (nearest, highest) = (slot, envelope.scored);
+            }
+        }
+        nearest
+    }
+
+    /// The view of the envelope in a slot.
+    pub fn view_in(self, slot: usize) -> Views {
+        let (views, earlier) = match self.place_in_octave(slot) {
+            Some(place) => (Views::OCTAVE, place),
+            None => (self.plain, slot),
+        };
+        let view = (0..earlier).fold(views, |rest, _| rest - rest.first()).first();
+        if view.is_empty() { Views::LEVEL } else { view }
     }
 
     /// Every envelope, in the order of the slots.

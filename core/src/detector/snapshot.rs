@@ -4,9 +4,9 @@ use core::slice;
 
 use super::envelope::Envelope;
 use super::shape::{OCTAVE_SLOTS, OCTAVE_VIEWS, Place};
-use super::state::{Flags, State};
+use super::state::{Flags, Mode, State};
 use super::views::{Filters, Octave};
-use super::{Config, FineUnit, Shape, Views};
+use super::{Config, DEFAULT_THRESHOLD, FineUnit, Shape, Views};
 use crate::density::{Bin, Interval, Region};
 
 /// A read-only look at a detector.
@@ -55,7 +55,7 @@ impl<'a> Snapshot<'a> {
         &self.state.config
     }
 
-    /// The number of readings so far, but for those during a pause. It stops at `u32::MAX`.
+    /// The number of readings so far, but for those during a pause, as [a count](super::count_of).
     pub fn readings(&self) -> u32 {
         self.state.readings
     }
@@ -65,14 +65,17 @@ impl<'a> Snapshot<'a> {
         self.state.is_training()
     }
 
-    /// The number of readings that training still lacks.
+    /// The number of readings that training still lacks, as [a count](super::count_of).
     pub fn training_left(&self) -> u32 {
         self.state.training_left
     }
 
     /// Whether an episode has begun and has not been cleared.
     pub fn is_in_episode(&self) -> bool {
-        self.state.alarm.is_in_episode()
+        match self.filters.map(|filters| filters.threshold).filter(|it| !it.is_default()) {
+            Some(threshold) => threshold.is_open(),
+            None => self.state.alarm.is_in_episode(),
+        }
     }
 
     /// The number of readings in a row that are missing now, and the most that may be.
@@ -103,6 +106,30 @@ impl<'a> Snapshot<'a> {
     /// What one view has learned, at its fastest octave, if the detector has that view.
     pub fn view(&self, view: Views) -> Option<Learned<'a>> {
         self.views().find(|learned| learned.view == view)
+    }
+
+    /// The score from which a reading is in alarm.
+    pub fn threshold(&self) -> u32 {
+        self.filters.map_or(DEFAULT_THRESHOLD, |filters| filters.threshold.score())
+    }
+
+    /// Whether this was [merged](super::BorrowedDetector::merge) from the detectors of some units.
+    pub fn is_fleet(&self) -> bool {
+        self.state.mode.contains(Mode::FLEET)
+    }
+
+    /// The view that was nearest to its fence, or furthest beyond it, at its latest sample. It is
+    /// known only while the detector keeps score.
+    pub fn nearest_view(&self) -> Option<Learned<'a>> {
+        let (layout, slot) = (self.state.layout, self.state.layout.nearest(self.slots));
+        self.learned(layout.places().find(|place| place.slot == slot)?)
+    }
+
+    /// The envelope of the same view and octave as a place in another detector.
+    pub(super) fn envelope(&self, like: Place) -> Option<&'a Envelope> {
+        let mut places = self.state.layout.places();
+        self.slots
+            .get(places.find(|place| (place.view, place.octave) == (like.view, like.octave))?.slot)
     }
 
     pub(super) fn octave(&self, octave: u8) -> Option<&'a Octave> {

@@ -10,7 +10,7 @@ use super::modes::Modes;
 use super::schedule::Schedule;
 use super::shape::Layout;
 use super::stored::Fields;
-use super::{Config, FineUnit, Shape};
+use super::{Config, FineUnit, Shape, Views, count};
 
 /// Flags share a byte, since memory that a caller provides cannot hold a `bool`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -37,6 +37,21 @@ bitflags::bitflags! {
     }
 }
 
+/// The flags that seldom change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Mode(u8);
+
+bitflags::bitflags! {
+    impl Mode: u8 {
+        const KEEPS_SCORE = 1;
+        /// The regions are those of a fleet, so the predictors must adapt to the unit at hand.
+        const FLEET = 1 << 1;
+        /// Another recording has begun, and the long mean has yet to settle.
+        const FRESH = 1 << 2;
+    }
+}
+
 /// Small fields come first: a Cortex-M0 reaches a byte in one instruction only within 32 of them.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -46,14 +61,13 @@ pub(super) struct State {
     gain_log2: i8,
     /// The readings in a row that have been far from all that is normal. It saturates.
     pub far: u8,
-    /// One if the detector keeps score, or else zero.
-    scoring: u8,
-    /// Fills the word.
-    spare: u16,
+    pub mode: Mode,
+    /// The views that have begun anew at the last break, and have yet to have their training.
+    pub untrained: Views,
     pub schedule: Schedule,
     pub alarm: Alarm,
     pub config: Config,
-    /// The readings that were not paused over. It saturates.
+    /// The readings that were not paused over. This and the next are [counts](count).
     pub readings: u32,
     pub training_left: u32,
     /// The smallest step that training has seen, in readings. It is zero until there is one.
@@ -73,8 +87,8 @@ impl State {
             flags: Flags::empty(),
             gain_log2: 0,
             resolution: 0,
-            scoring: 0,
-            spare: 0,
+            mode: Mode::empty(),
+            untrained: Views::empty(),
             far: 0,
             schedule: Schedule::NEW,
             alarm: Alarm::CALM,
@@ -128,29 +142,33 @@ impl State {
 
     #[inline]
     pub fn keeps_score(&self) -> bool {
-        self.scoring != 0
+        self.mode.contains(Mode::KEEPS_SCORE)
     }
 
     pub fn keep_score(&mut self, keeps: bool) {
-        self.scoring = keeps.into();
+        self.mode.set(Mode::KEEPS_SCORE, keeps);
     }
 
     /// The resolution of an octave, in fine units. Averaging four samples halves their rounding error.
     #[inline]
     pub fn resolution_at(&self, octave: u8) -> u32 {
-        let gain = i32::from(self.gain_log2) - i32::from(octave.min(6) / 2);
-        match gain {
-            ..0 => self.resolution.wrapping_shr(gain.unsigned_abs()),
-            _ => self.resolution.min(1 << 23).wrapping_shl(gain.unsigned_abs()),
-        }
+        let shift = i32::from(*FineUnit::GAINS.end()) - i32::from(self.gain_log2)
+            + i32::from(octave.min(6) / 2);
+        (self.resolution.min(1 << 23) << FineUnit::GAINS.end()).wrapping_shr(shift as u32)
+    }
+
+    /// The logarithm of how many times rarer than by default false alarms must be.
+    pub fn strictness(&self) -> Log2 {
+        let default = const { Log2::of(Config::DEFAULT.false_alarm_one_in) };
+        (count::logarithm(self.config.false_alarm_one_in) - default).max(Log2(0))
     }
 
     pub fn terms(&self, octave: u8) -> Terms {
         Terms {
             octave,
             resolution: Log2::of(self.resolution_at(octave)),
-            false_alarm_one_in: self.config.false_alarm_one_in,
-            memory_log2: self.config.memory_log2,
+            strictness: self.strictness(),
+            memory_log2: self.config.forgets_after_log2(),
             frozen_after: self.config.learning.is_frozen().then_some(self.config.training),
             is_training: self.is_training(),
             was_accepted: self.flags.contains(Flags::ACCEPTED),
@@ -167,9 +185,10 @@ impl State {
         fields.any(&mut self.readings).any(&mut self.training_left).any(&mut self.origin);
         fields.any(&mut self.latest).any(&mut self.passed).any(&mut self.gap);
         self.schedule.store(fields);
-        fields.any(&mut self.resolution).any(&mut self.far).any(&mut self.scoring);
-        fields.any(&mut self.flags).any(&mut self.gain_log2);
+        fields.any(&mut self.resolution).any(&mut self.far).any(&mut self.mode);
+        fields.any(&mut self.flags).any(&mut self.gain_log2).any(&mut self.untrained);
         fields.require(FineUnit::GAINS.contains(&self.gain_log2));
-        fields.require(self.training_left <= self.config.training && self.scoring <= 1);
+        fields
+            .require(self.training_left <= self.config.training && Mode::all().contains(self.mode));
     }
 }

@@ -1,12 +1,12 @@
 //! The value's own pass. Beside an envelope it has a sketch, from which its modes are found, and
 //! it holds glitches back from every other view.
 
-use super::config::MAX_TIME_LOG2;
 use super::envelope::Envelope;
 use super::log2::Log2;
-use super::modes::{READING, Survey};
+use super::modes::{Modes, READING, Survey};
 use super::pass::Pass;
 use super::state::{Flags, State};
+use super::views::Filters;
 use super::views::list::VALUE;
 use super::{FineUnit, Views};
 use crate::density::{Bin, Interval, Sketch};
@@ -17,6 +17,9 @@ const WARM_UP: u16 = 16;
 pub(super) const LONGEST_GLITCH: u8 = 8;
 /// A fault that has been far for this many readings in a row ends with a jolt.
 const STEADY: u8 = 32;
+/// A reading between two modes is learned if it is only this far out from one of them. Otherwise
+/// a passing state that training saw only four times would alarm for ever.
+const NEAR_MODE: Log2 = Log2::percent(112);
 
 /// What became of the value's region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,10 +37,9 @@ impl State {
         let mut sketch = Sketch::new(bins);
         let survey = Survey::new(sketch.bins());
         let (set, mass) = (survey.level_set(), survey.mass);
-        if Log2::of(mass / READING).floor()
-            >= self.config.memory_log2.clamp(10, MAX_TIME_LOG2).into()
-        {
-            sketch.fade(READING / 4);
+        match self.config.forgets_after_log2() {
+            Some(memory) if mass >> memory.clamp(10, 31) >= READING => sketch.fade(READING / 4),
+            _ => Modes::lighten(&mut sketch),
         }
 
         let has_started = self.flags.contains(Flags::STARTED);
@@ -120,9 +122,13 @@ impl Pass<'_> {
         self.outside -= Views::VALUE;
         if is_judged && !is_inside {
             let severity = self.state.modes.severity(reading);
-            learns &= self.note_outside(envelope, &VALUE, fine, severity);
-            // Rare bursts above a quiet level look like a heavy tail to the envelope, but are none.
-            learns &= self.is_training || !has_modes || is_record && severity < Log2::whole(1);
+            let could_be_record = self.note_outside(envelope, &VALUE, fine, severity);
+            learns &= match has_modes && !self.is_training {
+                false => could_be_record,
+                // Rare bursts above a quiet level look like a heavy tail to the envelope, but are none.
+                true if is_record => could_be_record && severity < Log2::whole(1),
+                true => severity < NEAR_MODE,
+            };
         } else {
             // A reading inside the region but beyond the envelope's fence is a code, and normal.
             self.note_inside(envelope, &VALUE, if is_beyond { envelope.centre } else { fine });
@@ -153,6 +159,23 @@ impl Pass<'_> {
             envelope.drop_block();
         }
         is_far
+    }
+
+    /// Reports a record. A detector that may not learn has its regions, and nothing else.
+    #[inline(never)]
+    pub fn note_record(&mut self, filters: &Filters) {
+        let (flags, config) = (self.state.flags, &self.state.config);
+        let is_judged = flags & (Flags::JUDGES_VALUE | Flags::PAUSED) == Flags::JUDGES_VALUE;
+        if is_judged
+            && !self.is_training
+            && !filters.is_young(config)
+            && !config.learning.is_frozen()
+        {
+            if !self.outside.intersects(Views::VALUE) {
+                self.note(&VALUE, Log2(0));
+            }
+            self.state.alarm.note_record();
+        }
     }
 
     /// Gives the sketch some of the usual readings: fewer once it has many.

@@ -5,7 +5,9 @@ use std::fmt;
 
 use itertools::Itertools;
 use learnlet_core::density::Interval;
-use learnlet_core::detector::{LOG_ONE, Learned, SURPRISE_ONE, Snapshot, Verdict, Views};
+use learnlet_core::detector::{
+    DEFAULT_THRESHOLD, LOG_ONE, Learned, SURPRISE_ONE, Snapshot, Verdict, Views,
+};
 use serde::Serialize;
 
 use super::{Label, Units};
@@ -162,11 +164,11 @@ pub struct Alarm<'a> {
     pub score: f32,
 }
 
-/// The core's score, from zero towards one. Normal noise gives about 0.3.
+/// The core's score, from zero towards one. From a half on, a reading is in alarm by default.
 #[inline]
 pub(super) fn score(score: u32) -> f32 {
-    let root = (score as f32).sqrt();
-    root / (root + 2048.0)
+    let root = ((score % DEFAULT_THRESHOLD) as f32).sqrt();
+    (root / (root + 2048.0) + (score / DEFAULT_THRESHOLD) as f32) / 2.0
 }
 
 impl<'a> Alarm<'a> {
@@ -188,7 +190,9 @@ impl<'a> Alarm<'a> {
                 Views::VALUE => Quantity(value),
                 _ => Conversion::new(&learned, label.units, snapshot).number(learned.latest),
             };
-            (Normal::new(&learned, label.units, snapshot), observed, place(&learned))
+            let is_record = verdict.raised && learned.view == Views::VALUE && !is_outside(&learned);
+            let place = if is_record { "is a new record" } else { place(&learned) };
+            (Normal::new(&learned, label.units, snapshot), observed, place)
         };
         Some(Self {
             column: &label.name,

@@ -6,11 +6,13 @@ mod defaults;
 #[cfg(unix)]
 mod endings;
 mod episodes;
+mod fleet;
 mod group;
 mod logs;
 mod migration;
 mod promise;
 mod saved;
+mod settings;
 
 use std::ops::Range;
 

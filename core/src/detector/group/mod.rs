@@ -46,16 +46,29 @@ pub struct Group<
 struct Scratch<const CHANNELS: usize>([[[i64; CHANNELS]; CHANNELS]; 2]);
 
 impl<const CHANNELS: usize, const VIEWS: usize, const BINS: usize> Group<CHANNELS, VIEWS, BINS> {
+    /// No group, until it is [`reset`](Self::reset).
+    pub(super) const ZEROS: Self = {
+        assert!(CHANNELS <= MAX_CHANNELS, "a group has at most MAX_CHANNELS channels");
+        Self {
+            channels: [Detector::ZEROS; CHANNELS],
+            moments: Scratch([[[0; CHANNELS]; CHANNELS]; 2]),
+        }
+    };
+
     /// An untrained group. Its channels share the configuration's false-alarm rate.
     pub const fn new(config: Config) -> Self {
-        const { assert!(CHANNELS <= MAX_CHANNELS, "a group has at most MAX_CHANNELS channels") };
-        let mut channels = [const { Detector::new(Config::DEFAULT) }; CHANNELS];
-        let mut channel = 0;
+        let (mut group, mut channel) = (Self::ZEROS, 0);
         while channel < CHANNELS {
-            channels[channel] = Detector::new(config.shared_by(CHANNELS));
+            group.channels[channel] = Detector::new(config.shared_by(CHANNELS));
             channel += 1;
         }
-        Self { channels, moments: Scratch([[[0; CHANNELS]; CHANNELS]; 2]) }
+        group
+    }
+
+    /// Does what [`new`](Self::new) does, in place.
+    pub(super) fn reset(&mut self, config: Config) {
+        self.channels.iter_mut().for_each(|channel| channel.reset(config.shared_by(CHANNELS)));
+        self.moments.0.as_flattened_mut().as_flattened_mut().fill(0);
     }
 
     /// Judges a row and learns from it. A reading is an `i32`, or an `Option` of one if it may be

@@ -28,10 +28,10 @@ impl Part {
     pub const fn words(self) -> usize {
         match self {
             Self::Layout => 2,
-            Self::State => 16,
+            Self::State => 17,
             Self::Alarm => 8,
             Self::Modes => 9,
-            Self::Filters => 15,
+            Self::Filters => 21,
             Self::Relation => 7,
             Self::Cascade => 30,
             Self::Envelope(_) => 13,

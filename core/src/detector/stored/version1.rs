@@ -9,10 +9,11 @@ use crate::density::{Bin, Interval, Region};
 use crate::detector::config::MAX_TIME_LOG2;
 use crate::detector::envelope::Envelope;
 use crate::detector::modes::Modes;
+use crate::detector::records::Records;
 use crate::detector::state::{Flags, State};
 use crate::detector::views::Mean;
 use crate::detector::{
-    BorrowedDetector, Config, FineUnit, Learning, MAX_INTERVALS, MAX_VIEWS, Shape, Views,
+    BorrowedDetector, Config, FineUnit, Learning, MAX_INTERVALS, MAX_VIEWS, Shape, Views, count_of,
 };
 use crate::model::Error;
 
@@ -120,12 +121,13 @@ fn read_state(decoder: &mut Decoder, words: &Words, room: usize) -> Result<u8, E
     // Readings were counted late: up to a few wait in the low half of this word.
     let (training, readings) =
         (words[9], words[14].saturating_add(if paused == 0 { words[7] & 0xFFFF } else { 0 }));
+    let [training, readings] = [training, readings].map(|readings| count_of(readings.into()));
     // A detector that was given only some views keeps to them.
     let will_learn = frozen == 0 || readings < training;
     let config = Config {
         training,
-        false_alarm_one_in: words[10],
-        hold_off: words[11],
+        false_alarm_one_in: count_of(words[10].into()),
+        hold_off: count_of(words[11].into()),
         accept_after: 0,
         decimation: u16::from_le_bytes(decimation).into(),
         debounce: debounce.into(),
@@ -191,6 +193,9 @@ fn read_track(
         state.flags |= Flags::STARTED | Flags::JUDGES_VALUE;
         (state.modes, state.latest) = (Modes::given(region), words[4].cast_signed());
         state.passed = hull.nearest(state.latest);
+        if let Some(filters) = &mut target.filters {
+            filters.records = Records::given(hull);
+        }
         (hull, fence) = (state.unit().fine_interval(hull), state.unit().fine_interval(fence));
     }
     // The drift was a baseline from the end of training on.

@@ -7,12 +7,16 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Cascade, Views};
 use crate::density::Interval;
-use crate::detector::Config;
 use crate::detector::config::MAX_TIME_LOG2;
 use crate::detector::group::Relation;
 use crate::detector::log2::Log2;
+use crate::detector::records::Records;
 use crate::detector::score::Score;
 use crate::detector::stored::Fields;
+use crate::detector::{Config, Threshold};
+
+/// The filters start this many readings after the detector, at most.
+const YOUTH_SLACK: u32 = 32;
 
 /// An exponential mean that carries its rounding error forward, so that it has no dead band.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -82,23 +86,26 @@ pub(in crate::detector) struct Filters {
     pub dwell: i32,
     pub steps: MeanSquare,
     pub score: Score,
+    pub threshold: Threshold,
+    pub records: Records,
     pub cascade: Cascade,
     pub relation: Relation,
 }
 
 impl Filters {
-    pub const NEW: Self =
-        Self { clamp: Interval::ALL, ..bytemuck::must_cast([0u8; size_of::<Self>()]) };
+    pub const NEW: Self = Self { clamp: Interval::ALL, ..bytemuck::zeroed() };
 
-    /// Takes in a reading. While `holds_long`, the long mean stands still.
+    /// Takes in a reading. While `holds_long`, the long mean stands still. If `is_fresh`, the means
+    /// began at the last break.
     #[inline(always)]
-    pub fn push(&mut self, fine: i32, holds_long: bool, config: &Config) {
+    pub fn push(&mut self, fine: i32, holds_long: bool, is_fresh: bool, config: &Config) {
         if self.age == 0 {
             self.latest = fine;
         }
         (self.age, self.since_break) =
             (self.age.saturating_add(1), self.since_break.saturating_add(1));
-        if self.age_log2 < MAX_TIME_LOG2 && self.age >> self.age_log2 > 1 {
+        let age = if is_fresh { self.since_break } else { self.age };
+        if self.age_log2 < MAX_TIME_LOG2 && age >> self.age_log2 > 1 {
             self.age_log2 += 1;
         }
         let step = fine.wrapping_sub(mem::replace(&mut self.latest, fine));
@@ -121,6 +128,13 @@ impl Filters {
         };
     }
 
+    /// Whether the filters are younger than a training is long. They are after a change of unit, and
+    /// in a model from release 0.1.0.
+    #[inline(always)]
+    pub fn is_young(&self, config: &Config) -> bool {
+        self.age.saturating_add(YOUTH_SLACK) < config.training
+    }
+
     /// Whether the short statistics have had three time constants since the last break.
     #[inline]
     pub fn is_settled(&self, config: &Config) -> bool {
@@ -131,6 +145,12 @@ impl Filters {
     #[inline]
     pub fn has_long_mean(&self, config: &Config) -> bool {
         self.age_log2.saturating_add(1) >= config.long_log2.min(MAX_TIME_LOG2)
+    }
+
+    /// Whether the long mean has had four time constants.
+    #[inline]
+    pub fn has_settled_long_mean(&self, config: &Config) -> bool {
+        self.age_log2 >= config.long_log2.saturating_add(2).min(MAX_TIME_LOG2)
     }
 
     #[inline]
@@ -159,6 +179,7 @@ impl Filters {
         fields.any(&mut self.age).any(&mut self.since_break).any(&mut self.clamp);
         fields.any(&mut self.latest).any(&mut self.short).any(&mut self.long);
         fields.any(&mut self.dwell).any(&mut self.steps).any(&mut self.score);
+        fields.any(&mut self.threshold).any(&mut self.records);
         fields.require(self.age_log2 <= MAX_TIME_LOG2 && self.clamp.low <= self.clamp.high);
     }
 }

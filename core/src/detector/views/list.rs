@@ -87,6 +87,8 @@ impl Views {
     pub(in crate::detector) const PLAIN: Self = Self(Self::MISS.0 - 1);
     /// The views that exist at each of the fast octaves.
     pub(in crate::detector) const OCTAVE: Self = Self(Self::LEVEL.0 - Self::MISS.0);
+    /// The views that are read from the long mean.
+    pub(in crate::detector) const LONG: Self = Self::DRIFT.union(Self::DWELL).union(Self::RESIDUAL);
     pub(in crate::detector) const RELATION: Self = Self::MISFIT.union(Self::BIAS);
 
     /// The name of the first of these views, in lower case.

@@ -132,11 +132,13 @@ impl Octave {
         self.samples
     }
 
-    /// The views for which the predictor has had time to converge, and the mean to fill.
+    /// The views for which the predictor has had time to converge, and the mean to fill. The
+    /// regions of a fleet have no room for a young predictor, so there all views wait longest.
     #[inline(always)]
-    pub fn ready(&self) -> Views {
+    pub fn ready(&self, is_fleet: bool) -> Views {
         match self.age_log2 {
             BAND_LOG2.. => Views::OCTAVE,
+            _ if is_fleet => Views::empty(),
             NOISE_LOG2.. => Views::OCTAVE - Views::BAND,
             4.. => Views::OCTAVE - Views::BAND - Views::NOISE,
             _ => Views::empty(),

@@ -37,7 +37,7 @@ impl Predictor {
     /// Whether it has learned from so many samples that it can skip most.
     #[inline]
     pub fn is_mature(&self) -> bool {
-        self.learned >= 256
+        self.learned >= 128
     }
 
     /// Takes in a sample, and returns the error of its prediction.
