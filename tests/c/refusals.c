@@ -39,6 +39,16 @@ int main(void) {
     assert(!learned.training && learned.count >= 1);
     assert(learned.intervals[0].low <= 500 && learned.intervals[0].low > 450);
     FAILS(ARGUMENT, detector_learned(&detector, LEARNLET_VIEW_DRIFT, &learned));
+
+    learnlet_config wider = config;
+    wider.views |= LEARNLET_VIEW_DRIFT;
+    FAILS(NO_ROOM, detector_reconfigure(&detector, &wider));
+    FAILS(POINTER, detector_reconfigure(&detector, NULL));
+    WORKS(detector_reconfigure(&detector, &config));
+    WORKS(detector_threshold(&detector, 1));
+    WORKS(detector_push(&detector, 505, &verdict));
+    assert(verdict.raised);
+    WORKS(detector_threshold(&detector, UINT32_C(1) << 31));
     memcpy(before, memory, sizeof memory);
 
     FAILS(POINTER, detector_push(ASKEW(&detector), 0, &verdict));

@@ -98,7 +98,7 @@
 
 #define LEARNLET_STATE_WORDS 35
 
-#define LEARNLET_FILTER_WORDS 53
+#define LEARNLET_FILTER_WORDS 59
 
 #define LEARNLET_VIEW_WORDS 14
 
@@ -405,6 +405,15 @@ learnlet_status learnlet_detector_accept(learnlet_detector *detector);
 
 // Sets whether verdicts have a score. That takes longer, so it is off at first.
 learnlet_status learnlet_detector_keep_score(learnlet_detector *detector, bool keeps);
+
+// Puts other settings in force, as a new firmware does after a load, and keeps what was learned.
+// It fails with LEARNLET_ERROR_NO_ROOM, and changes nothing, for a view that the detector lacks.
+learnlet_status learnlet_detector_reconfigure(learnlet_detector *detector,
+                                              const learnlet_config *config);
+
+// Puts the readings with at least this score in alarm, and no others. The default is 2^31. A model
+// from `learnlet watch --threshold` brings its own.
+learnlet_status learnlet_detector_threshold(learnlet_detector *detector, uint32_t score);
 
 // Changes the configuration's `accept_after`, as for a detector that has been loaded.
 learnlet_status learnlet_detector_accept_after(learnlet_detector *detector, uint32_t readings);

@@ -54,7 +54,7 @@ pub const LEARNLET_MAX_BINS: usize = 128;
 pub const LEARNLET_MAX_INTERVALS: usize = 4;
 
 pub const LEARNLET_STATE_WORDS: usize = 35;
-pub const LEARNLET_FILTER_WORDS: usize = 53;
+pub const LEARNLET_FILTER_WORDS: usize = 59;
 pub const LEARNLET_VIEW_WORDS: usize = 14;
 pub const LEARNLET_BIN_WORDS: usize = 3;
 pub const LEARNLET_ENVELOPE_WORDS: usize = 5;

@@ -304,6 +304,29 @@ pub unsafe extern "C" fn learnlet_detector_keep_score(
     unsafe { control(detector, |detector| detector.keep_score(keeps)) }
 }
 
+/// Puts other settings in force, as a new firmware does after a load, and keeps what was learned.
+/// It fails with LEARNLET_ERROR_NO_ROOM, and changes nothing, for a view that the detector lacks.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn learnlet_detector_reconfigure(
+    detector: *mut Detector,
+    config: *const Config,
+) -> Status {
+    status(|| unsafe {
+        Detector::get_mut(detector)?.reconfigure((*input(config)?).into())?;
+        Ok(())
+    })
+}
+
+/// Puts the readings with at least this score in alarm, and no others. The default is 2^31. A model
+/// from `learnlet watch --threshold` brings its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn learnlet_detector_threshold(
+    detector: *mut Detector,
+    score: u32,
+) -> Status {
+    status(|| Ok(unsafe { Detector::get_mut(detector) }?.set_threshold(score)?))
+}
+
 /// Changes the configuration's `accept_after`, as for a detector that has been loaded.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn learnlet_detector_accept_after(

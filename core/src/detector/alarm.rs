@@ -139,6 +139,11 @@ impl Alarm {
         self.is_lasting() || self.highest > grade(GROSS)
     }
 
+    /// Whether the latest judged reading was reported.
+    pub fn has_just_raised(&self) -> bool {
+        self.marks.contains(Marks::REPORTED) && self.since_report == 0
+    }
+
     /// Starts the hold-off anew. The end of a fault is a jolt too, but no fault of its own.
     pub fn excuse_jolt(&mut self) {
         if self.is_lasting() {

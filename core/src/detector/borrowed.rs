@@ -104,8 +104,14 @@ impl BorrowedDetector<'_> {
                 } else {
                     filters.clamped.saturating_add(1)
                 };
-                if filters.clamped < LONGEST_GLITCH {
+                let is_clamped = (1..LONGEST_GLITCH).contains(&filters.clamped);
+                if is_clamped {
                     fine = filters.clamp.nearest(fine);
+                }
+                // If the signal is elsewhere after a break, the break must last until the views see that.
+                if (is_glitch || is_clamped) && filters.since_break == 0 && filters.age != 0 {
+                    self.state.flags.set(Flags::JUDGED, is_due);
+                    return;
                 }
                 // A fault that the short views have seen must not linger in the long mean.
                 let holds_long = !pass.is_training

@@ -69,18 +69,32 @@ impl BorrowedDetector<'_> {
         }
     }
 
-    /// Marks a break in the signal, such as a reboot. All that was learned stays, and any episode
-    /// is forgotten. For three short time constants, the plain views settle and are not judged, and
-    /// nor are the running means of an octave for 64 of its samples.
-    pub fn restart(&mut self) {
-        (self.state.gap.length, self.state.far) = (0, 0);
-        // The octaves' means follow the signal's phase, which is lost. The long means stay, unless
-        // they may hold a fault.
-        self.recentre(if self.state.alarm.is_in_episode() { Views::all() } else { Views::OCTAVE });
+    /// Marks a gap in the signal. All that was learned stays, and so does any episode. For three
+    /// short time constants, the plain views settle and are not judged, and nor are the running means
+    /// of an octave for 64 of its samples.
+    pub fn mark_gap(&mut self) {
+        if !self.state.alarm.is_in_episode() {
+            // The octaves' means follow the signal's phase, which is lost.
+            self.recentre(Views::OCTAVE);
+        }
         if let Some(filters) = &mut self.filters {
-            (filters.since_break, filters.dwell, filters.stuck, filters.clamped) = (0, 0, 0, 0);
+            (filters.since_break, filters.dwell) = (0, 0);
             filters.cascade.mask_all();
         }
+    }
+
+    /// Marks a break in the signal, such as a reboot. It is [a gap](Self::mark_gap) after which any
+    /// episode is forgotten.
+    pub fn restart(&mut self) {
+        (self.state.gap.length, self.state.far) = (0, 0);
+        if self.state.alarm.is_in_episode() {
+            // The means may hold the fault.
+            self.recentre(Views::all());
+        }
+        if let Some(filters) = &mut self.filters {
+            (filters.stuck, filters.clamped) = (0, 0);
+        }
+        self.mark_gap();
         self.calm_down();
     }
 

@@ -3,7 +3,7 @@
 use super::envelope::Envelope;
 use super::state::State;
 use super::views::Filters;
-use super::{BorrowedDetector, Config, MAX_VIEWS, Saved, Shape, Snapshot, Verdict};
+use super::{BorrowedDetector, Config, MAX_VIEWS, Saved, Shape, Snapshot, Verdict, Views};
 use crate::density::Bin;
 use crate::model::Error;
 
@@ -96,10 +96,19 @@ impl<const VIEWS: usize, const BINS: usize, const FILTERS: usize> Detector<VIEWS
         }
     }
 
-    /// Goes on from a saved detector, with its settings. If that has more views than there is room
-    /// for, nothing changes.
+    /// Goes on from a saved detector, with its settings, as suits a model from a host. If that has
+    /// more views than there is room for, nothing changes.
     pub fn restore(&mut self, saved: &Saved) -> Result<(), Error> {
         saved.load_into(self.room())
+    }
+
+    /// Goes on from what a saved detector has learned, but with this one's settings, as suits a
+    /// new firmware. Returns the views that must be learned anew: see
+    /// [`reconfigure`](BorrowedDetector::reconfigure). If that fails, the saved settings are in force.
+    pub fn restore_keeping_settings(&mut self, saved: &Saved) -> Result<Views, Error> {
+        let config = self.state.config;
+        self.restore(saved)?;
+        self.control().reconfigure(config)
     }
 
     /// Does what [`new`](Self::new) does, in place.

@@ -191,7 +191,7 @@ impl BorrowedDetector<'_> {
         }
         let verdict = fleet.push(reading);
         match fleet.snapshot().is_in_episode() {
-            true => self.restart(),
+            true => self.mark_gap(),
             false => _ = self.push(reading),
         }
         verdict

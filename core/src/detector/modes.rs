@@ -24,6 +24,9 @@ const TAIL_PARTS: u32 = 64;
 /// A gap in the body parts two modes if it is this many sixteenths of the body wide. Five evenly
 /// spaced modes leave wider ones, and a few hundred samples of one mode do not.
 const GAP_SIXTEENTHS: u32 = 3;
+/// A gap is closed if it is under this many sixteenths of a mode beside it. A signal that spreads so
+/// widely also passes through the gap now and then, and would alarm there for ever.
+const CRACK_SIXTEENTHS: u32 = 5;
 
 /// The least margin of one mode among several, over its width. For normal noise that puts the fence
 /// about where the envelope of that mode alone would.
@@ -47,6 +50,19 @@ pub(super) struct LevelSet {
     /// The hull of the intervals, but for *codes*: single rare values such as -9999, which a
     /// sensor sends in place of a measurement.
     pub measurements: Interval,
+}
+
+impl LevelSet {
+    /// Joins the last two intervals if the gap between them is a [crack](CRACK_SIXTEENTHS).
+    #[inline(never)]
+    fn join_across_crack(&mut self) {
+        if let Some([.., right, left]) = self.intervals.get_mut(..self.count)
+            && right.low.abs_diff(left.high)
+                < left.width().max(right.width()) / 16 * CRACK_SIXTEENTHS
+        {
+            (right.low, self.count) = (left.low, self.count - 1);
+        }
+    }
 }
 
 impl<'a> Survey<'a> {
@@ -109,6 +125,7 @@ impl<'a> Survey<'a> {
             if ends {
                 covered = trace.back(|lane| Choice::from_bits(choices >> (2 * lane % 8)));
                 if covered.is_some_and(|covered| covered.last) {
+                    set.join_across_crack();
                     set.intervals[set.count % MAX_INTERVALS].high = bin.span.high;
                     set.count += 1;
                 }
@@ -122,6 +139,7 @@ impl<'a> Survey<'a> {
                 }
             }
         }
+        set.join_across_crack();
         set.count = set.count.max(1);
         set
     }

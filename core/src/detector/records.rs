@@ -3,7 +3,7 @@
 //! An envelope gives a heavy tail or a wandering level a wide margin, and learns nothing during a
 //! fault. A reading far beyond all before it is worth one report even so. Such reports are rare
 //! whatever the signal's distribution: the nth of independent readings is the highest with a chance
-//! of 1/n (Rényi 1962).
+//! of 1/n.
 
 use bytemuck::{Pod, Zeroable};
 

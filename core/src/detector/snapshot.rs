@@ -6,7 +6,7 @@ use super::envelope::Envelope;
 use super::shape::{OCTAVE_SLOTS, OCTAVE_VIEWS, Place};
 use super::state::{Flags, Mode, State};
 use super::views::{Filters, Octave};
-use super::{Config, DEFAULT_THRESHOLD, FineUnit, Shape, Views};
+use super::{Config, DEFAULT_THRESHOLD, FineUnit, Shape, Verdict, Views};
 use crate::density::{Bin, Interval, Region};
 
 /// A read-only look at a detector.
@@ -37,6 +37,8 @@ pub struct Learned<'a> {
     pub octave: u8,
     /// Its latest value.
     pub latest: i32,
+    /// Its usual value: the mean of what it has learned.
+    pub usual: i32,
     /// The view is abnormal outside this. It is empty while the view *waits*: it has not seen
     /// enough to know its range.
     pub region: Region<'a>,
@@ -63,6 +65,11 @@ impl<'a> Snapshot<'a> {
     /// Whether the next reading is still part of training: the first, or that after an acceptance.
     pub fn is_training(&self) -> bool {
         self.state.is_training()
+    }
+
+    /// Whether the next reading is still part of the first training, in which nothing alarms.
+    pub fn is_in_first_training(&self) -> bool {
+        self.state.is_silent()
     }
 
     /// The number of readings that training still lacks, as [a count](super::count_of).
@@ -93,6 +100,12 @@ impl<'a> Snapshot<'a> {
         self.state.unit()
     }
 
+    /// The smallest step of an octave's samples, in the fine unit. The views that are logarithms add
+    /// it to their sizes.
+    pub fn resolution(&self, octave: u8) -> u32 {
+        self.state.resolution_at(octave)
+    }
+
     /// What each view has learned at each of its octaves, the value first. A channel that is
     /// related to no other has no `MISFIT` and no `BIAS`.
     pub fn views(&self) -> impl Iterator<Item = Learned<'a>> + use<'a> {
@@ -111,6 +124,13 @@ impl<'a> Snapshot<'a> {
     /// The score from which a reading is in alarm.
     pub fn threshold(&self) -> u32 {
         self.filters.map_or(DEFAULT_THRESHOLD, |filters| filters.threshold.score())
+    }
+
+    /// What a `verdict` on the latest reading would have been at the default threshold, but for
+    /// whether it is `cleared`. A [`Threshold`](super::Threshold) turns that into one at any other.
+    pub fn at_default_threshold(&self, verdict: Verdict) -> Verdict {
+        let raised = self.state.flags.contains(Flags::JUDGED) && self.state.alarm.has_just_raised();
+        Verdict { raised, score: verdict.score, ..self.state.alarm.verdict() }
     }
 
     /// Whether this was [merged](super::BorrowedDetector::merge) from the detectors of some units.
@@ -140,7 +160,7 @@ impl<'a> Snapshot<'a> {
     fn learned(&self, Place { view, octave, slot }: Place) -> Option<Learned<'a>> {
         let (state, envelope) = (self.state, self.slots.get(slot)?);
         let fence = if envelope.is_waiting() { &[] } else { slice::from_ref(&envelope.fence) };
-        let (mut region, mut seen) = (Region(fence), envelope.seen());
+        let (mut region, mut seen, mut usual) = (Region(fence), envelope.seen(), envelope.centre);
         let latest = match view {
             Views::VALUE => {
                 region = if state.flags.contains(Flags::JUDGES_VALUE) {
@@ -149,6 +169,7 @@ impl<'a> Snapshot<'a> {
                     Region(&[])
                 };
                 seen = seen.map(|seen| state.unit().readings(seen));
+                usual = state.unit().readings(Interval::point(usual)).high;
                 state.latest
             }
             Views::LEVEL => self.filters?.cascade.latest(octave),
@@ -157,6 +178,6 @@ impl<'a> Snapshot<'a> {
             }
             _ => self.filters?.show(view),
         };
-        Some(Learned { view, octave, latest, region, seen })
+        Some(Learned { view, octave, latest, usual, region, seen })
     }
 }

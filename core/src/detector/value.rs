@@ -17,9 +17,6 @@ const WARM_UP: u16 = 16;
 pub(super) const LONGEST_GLITCH: u8 = 8;
 /// A fault that has been far for this many readings in a row ends with a jolt.
 const STEADY: u8 = 32;
-/// A reading between two modes is learned if it is only this far out from one of them. Otherwise
-/// a passing state that training saw only four times would alarm for ever.
-const NEAR_MODE: Log2 = Log2::percent(112);
 
 /// What became of the value's region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,13 +119,9 @@ impl Pass<'_> {
         self.outside -= Views::VALUE;
         if is_judged && !is_inside {
             let severity = self.state.modes.severity(reading);
-            let could_be_record = self.note_outside(envelope, &VALUE, fine, severity);
-            learns &= match has_modes && !self.is_training {
-                false => could_be_record,
-                // Rare bursts above a quiet level look like a heavy tail to the envelope, but are none.
-                true if is_record => could_be_record && severity < Log2::whole(1),
-                true => severity < NEAR_MODE,
-            };
+            learns &= self.note_outside(envelope, &VALUE, fine, severity);
+            // Rare bursts above a quiet level look like a heavy tail to the envelope, but are none.
+            learns &= self.is_training || !has_modes || severity < Log2::whole(1);
         } else {
             // A reading inside the region but beyond the envelope's fence is a code, and normal.
             self.note_inside(envelope, &VALUE, if is_beyond { envelope.centre } else { fine });
@@ -143,13 +136,16 @@ impl Pass<'_> {
         let is_far = if is_strict { is_beyond } else { leap.is_some() };
 
         if learns {
-            if is_far || !is_inside || is_record && has_modes && !envelope.is_within_block(fine) {
+            // An episode may turn out to be lasting, and the sketch has no block to drop.
+            let is_safe = self.is_training || !self.state.alarm.is_in_episode();
+            let is_news = is_far || is_record && has_modes && !envelope.is_within_block(fine);
+            if !is_inside || is_safe && is_news {
                 self.state.take_chore();
                 Sketch::new(bins).insert(reading, READING);
                 // After training, news waits for the envelope's block, as it does for every view.
                 self.state.flags |=
                     if self.is_training || !is_judged { Flags::STALE } else { Flags::empty() };
-            } else {
+            } else if is_safe {
                 self.sample(reading, bins);
             }
             if !is_far || is_strict && !is_inside {

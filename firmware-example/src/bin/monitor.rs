@@ -9,7 +9,7 @@ use core::cell::RefCell;
 
 use critical_section::Mutex;
 use heapless::Deque;
-use learnlet_core::detector::{Config, Group};
+use learnlet_core::detector::{Blank, Config, Group};
 use learnlet_firmware::board;
 #[cfg(board = "microbit")]
 use learnlet_firmware::keep;
@@ -49,14 +49,21 @@ struct Sampler {
 
 static SAMPLER: Mutex<RefCell<Sampler>> =
     Mutex::new(RefCell::new(Sampler { sensor: None, rows: Deque::new(), overran: false }));
-static GROUP: ConstStaticCell<Group<CHANNELS>> = ConstStaticCell::new(Group::new(CONFIG));
+static GROUP: ConstStaticCell<Blank<Group<CHANNELS>>> =
+    ConstStaticCell::new(Blank::<Group<CHANNELS>>::NEW);
 
 fn main() {
-    let group = GROUP.take();
+    let group = GROUP.take().start(CONFIG);
     #[cfg(board = "microbit")]
     match keep::restore(&mut group.channels) {
         Ok(restored) => defmt::info!("restored={}", restored),
         Err(error) => defmt::warn!("cannot restore: {}", error),
+    }
+    // What was saved may be from an earlier firmware, with other settings.
+    for detector in &mut group.channels {
+        if let Err(error) = detector.control().reconfigure(CONFIG.shared_by(CHANNELS)) {
+            defmt::warn!("the saved settings stay: {}", error);
+        }
     }
     defmt::info!("watching {}; training takes {} rows", NAMES, CONFIG.training);
     with_sampler(|sampler| sampler.sensor = Some(Source::default()));

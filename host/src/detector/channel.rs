@@ -1,10 +1,12 @@
 //! One column's detector, with its units.
 
-use learnlet_core::detector::{BorrowedDetector, Config, Member, Saved, Shape, Snapshot, Verdict};
+use learnlet_core::detector::{
+    BorrowedDetector, Config, MAX_VIEWS, Member, Saved, Shape, Snapshot, Verdict,
+};
 use serde::{Deserialize, Serialize};
 
-use super::history::History;
-use super::{Alarm, Normal, Units};
+use super::history::{Break, History};
+use super::{Alarm, Error, Learning, Normal, Units};
 
 /// What a host knows of a channel and a device does not.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +39,7 @@ pub struct Channel {
     value: f64,
     pub(super) verdict: Verdict,
     clipped: u64,
+    pub(crate) period: Option<f64>,
 }
 
 impl Channel {
@@ -54,12 +57,64 @@ impl Channel {
     }
 
     fn in_memory(label: Label, memory: Vec<u32>) -> Self {
-        Self { label, memory, value: f64::NAN, verdict: Verdict::default(), clipped: 0 }
+        Self {
+            label,
+            memory,
+            value: f64::NAN,
+            verdict: Verdict::default(),
+            clipped: 0,
+            period: None,
+        }
     }
 
     /// The name and the units.
     pub fn label(&self) -> &Label {
         &self.label
+    }
+
+    /// The seconds between two values, if that is known.
+    #[inline]
+    pub fn period(&self) -> Option<f64> {
+        self.period
+    }
+
+    /// Takes the name, the units and the period of another channel.
+    pub(super) fn label_like(&mut self, other: &Self) {
+        (self.label, self.period) =
+            (Label::new(&other.label.name, Some(other.label.units)), other.period);
+    }
+
+    /// Puts other settings in force, and keeps what has been learned.
+    pub(super) fn reconfigure(&mut self, config: Config) -> Result<(), Error> {
+        let (old, snapshot) = (*self.snapshot().config(), self.snapshot());
+        let measures = |it: &Config| (it.short_log2, it.long_log2, it.decimation.max(1));
+        let has_more_to_learn =
+            measures(&old) != measures(&config) || !old.views.contains(config.views);
+        if has_more_to_learn && config.learning != Learning::ON && !snapshot.is_training() {
+            return Err(Error::Frozen(self.label.name.clone()));
+        }
+        if self.control().reconfigure(config).is_err() {
+            let room = Shape::new(MAX_VIEWS, self.snapshot().shape().bins())
+                .expect("the bins are a detector's");
+            let mut larger = Self::new(self.label.clone(), config, room);
+            larger.control().continue_from(&self.snapshot());
+            larger.control().reconfigure(config).expect("it has room for these views");
+            self.memory = larger.memory;
+        }
+        Ok(())
+    }
+
+    /// Marks a break before the next value.
+    pub(super) fn mark(&mut self, kind: Break) {
+        self.label.history.iter_mut().for_each(|history| history.mark(kind));
+        self.replay_break(kind);
+    }
+
+    pub(super) fn replay_break(&mut self, kind: Break) {
+        match kind {
+            Break::Gap => self.control().mark_gap(),
+            Break::Recording => self.control().start_recording(),
+        }
     }
 
     /// What the detector has learned, in readings.
@@ -104,11 +159,11 @@ impl Channel {
         self.label.history.is_some()
     }
 
-    /// Empties the detector, and returns the readings to replay: all but the latest.
-    pub(super) fn start_again(&mut self) -> Vec<Option<i32>> {
+    /// Empties the detector, and returns the readings and breaks to replay: all but the latest.
+    pub(super) fn start_again(&mut self) -> Vec<Result<Option<i32>, Break>> {
         self.control().forget();
         let values = self.label.history.iter().flat_map(History::earlier);
-        values.map(|value| self.reading(value)).collect()
+        values.map(|step| step.map(|value| self.reading(value))).collect()
     }
 
     /// The latest value, which is NaN if it was missing, and the verdict on it.
@@ -122,14 +177,15 @@ impl Channel {
         self.clipped
     }
 
-    /// Why the latest value is in alarm, if it is.
+    /// Why the latest value is in alarm, if it is. [`Monitor::alarm`](super::Monitor::alarm) also
+    /// names the channels that it does not fit.
     pub fn alarm(&self) -> Option<Alarm<'_>> {
-        Alarm::new(&self.label, self.value, self.verdict, &self.snapshot())
+        Alarm::new(self, &[])
     }
 
     /// What each view has learned, in the units of the log.
     pub fn normals(&self) -> Vec<Normal> {
-        Normal::all(self.label.units, &self.snapshot())
+        Normal::all(self)
     }
 
     /// Whether any view knows its range, so that the channel can tell a fault from normal.

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use learnlet_core::detector::{MAX_BINS, MIN_BINS};
+use learnlet_core::detector::{MAX_BINS, MAX_READINGS as MAX_ROWS, MIN_BINS};
 
 use super::settings::LOWEST_RATE;
 use super::watch::MAX_READINGS;
@@ -12,9 +12,76 @@ use crate::formats::{self, file, table};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The rate is no probability, or too low for a detector's 32 bits.
+    /// The rate is no probability, or too low for a detector to count.
     #[error("the false-alarm rate must be at least {LOWEST_RATE:e} and below 1, not {0}")]
     Rate(f64),
+    /// Text is no [`Span`](super::Span).
+    #[error(
+        "expected a number of rows, or a time such as 90s, 15min, 12h, 3d or 1month, not {0:?}"
+    )]
+    Span(String),
+    /// Text is no [`FalseAlarms`](super::FalseAlarms).
+    #[error("expected a share of the rows such as 0.001, or a rate such as 1/month, not {0:?}")]
+    FalseAlarms(String),
+    /// A length is beyond what a detector counts.
+    #[error("{0} rows are too many: a detector counts up to {MAX_ROWS}")]
+    TooLong(u64),
+    /// The rows in a second are no positive number.
+    #[error("the rate of the rows must be above zero, not {0}")]
+    RowRate(f64),
+    /// A setting is a time, but the log has none.
+    #[error(
+        "a setting is given as a time, but the log has no times in a known unit, and its rate is not given"
+    )]
+    NoRate,
+    /// A threshold is not among the scores.
+    #[error("the threshold must be above 0 and at most 1, not {0}")]
+    Threshold(f32),
+    /// The detector has no room for a threshold.
+    #[error("a threshold needs more views than the value")]
+    NoRoomForThreshold,
+    /// Changing the settings would leave a view that can never be learned.
+    #[error(
+        "column {0:?} is frozen, so it cannot learn the views that other time constants, decimation or views need"
+    )]
+    Frozen(String),
+    /// One of several logs cannot be read twice.
+    #[error("{0} is a live stream, which cannot be one of several logs")]
+    LiveAmongSeveral(String),
+    /// A fleet has no unit, or a watch no log.
+    #[error("there is nothing to learn from")]
+    NoUnits,
+    /// A model's columns are not the fleet's.
+    #[error("it has the columns {found}, but the models before it have {expected}")]
+    OtherColumns {
+        /// The names of its columns.
+        found: String,
+        /// The names of the fleet's.
+        expected: String,
+    },
+    /// A model's views measure other things than the fleet's.
+    #[error(
+        "its column {0:?} has other time constants or another decimation than in the models before it"
+    )]
+    OtherTimeScales(String),
+    /// Only some models of a fleet have names and units.
+    #[error(
+        "a model from a device has no names or units, so it cannot be merged with one that has"
+    )]
+    MixedUnits,
+    /// The model that should give the names and units is of another device.
+    #[error("it has {found} channels, but the model with the units has {expected}")]
+    OtherChannels {
+        /// Its channels.
+        found: usize,
+        /// Those of the model with the units.
+        expected: usize,
+    },
+    /// A model from a device was given a log that is not in the device's counts.
+    #[error(
+        "the model comes from a device and has no units, and {0} does not seem to hold that device's counts"
+    )]
+    NotCounts(String),
     /// A sketch cannot have that many bins.
     #[error("the sketch has {MIN_BINS} to {MAX_BINS} bins, not {0}")]
     Bins(usize),
@@ -29,7 +96,7 @@ pub enum Error {
         /// The channel's name.
         column: String,
         /// The readings that it has had.
-        readings: u32,
+        readings: u64,
     },
     /// Nothing was there to judge.
     #[error("{table}: there is no number in column {column:?}")]

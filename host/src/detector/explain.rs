@@ -1,16 +1,13 @@
-//! Regions and alarms in the units of the log.
+//! Regions in the units of the log.
 
-use std::cmp::Reverse;
 use std::fmt;
 
 use itertools::Itertools;
 use learnlet_core::density::Interval;
-use learnlet_core::detector::{
-    DEFAULT_THRESHOLD, LOG_ONE, Learned, SURPRISE_ONE, Snapshot, Verdict, Views,
-};
+use learnlet_core::detector::{LOG_ONE, Learned, SURPRISE_ONE, Snapshot, Views};
 use serde::Serialize;
 
-use super::{Label, Units};
+use super::{Channel, Units};
 
 /// A number that prints as briefly as it can, with an exponent only when it is very large or small.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize)]
@@ -18,10 +15,24 @@ pub struct Quantity(pub f64);
 
 impl Quantity {
     /// Drops the digits that are much finer than `precision`.
-    fn rounded(value: f64, precision: f64) -> Self {
+    pub(crate) fn rounded(value: f64, precision: f64) -> Self {
         let digits = (value.abs().log10().floor() - precision.log10().floor()).clamp(2.0, 14.0);
         let digits = if digits.is_nan() { 14 } else { digits as usize };
-        Self(format!("{value:.digits$e}").parse().unwrap_or(value))
+        Self::with_digits(value, digits + 1)
+    }
+
+    /// Keeps two digits, or three from 100 on.
+    pub(crate) fn brief(value: f64) -> Self {
+        Self::with_digits(value, if value.abs() < 100.0 { 2 } else { 3 })
+    }
+
+    /// Keeps two digits.
+    pub(super) fn rough(value: f64) -> Self {
+        Self::with_digits(value, 2)
+    }
+
+    fn with_digits(value: f64, digits: usize) -> Self {
+        Self(format!("{value:.*e}", digits - 1).parse().unwrap_or(value))
     }
 }
 
@@ -33,15 +44,15 @@ impl fmt::Display for Quantity {
 }
 
 /// Converts one view's integers.
-struct Conversion {
+pub(crate) struct Conversion {
     units: Units,
     is_logarithm: bool,
     precision: f64,
 }
 
 impl Conversion {
-    fn new(learned: &Learned, units: Units, snapshot: &Snapshot) -> Self {
-        let fine = snapshot.fine_unit();
+    pub fn new(learned: &Learned, channel: &Channel) -> Self {
+        let (units, fine) = (channel.label().units, channel.snapshot().fine_unit());
         let scale = units.scale * f64::from(fine.gain_log2).exp2();
         let units = match learned.view {
             Views::VALUE => units,
@@ -63,14 +74,26 @@ impl Conversion {
         Self { units, is_logarithm, precision }
     }
 
-    fn number(&self, reading: i32) -> Quantity {
+    /// Adds the digits that it takes to tell the view's latest value from the nearest limit.
+    pub(super) fn telling_apart(self, learned: &Learned) -> Self {
+        let ends = learned.region.intervals().iter().flat_map(|it| [it.low, it.high]);
+        let distances = ends.map(|end| (self.exact(end) - self.exact(learned.latest)).abs());
+        let nearest = distances.filter(|distance| *distance > 0.0).fold(f64::INFINITY, f64::min);
+        Self { precision: self.precision.min(nearest / 2.0), ..self }
+    }
+
+    pub(super) fn number(&self, reading: i32) -> Quantity {
+        Quantity::rounded(self.exact(reading), self.precision)
+    }
+
+    pub fn exact(&self, reading: i32) -> f64 {
         let mut reading = f64::from(reading);
         if self.is_logarithm {
             // The core's logarithm is linear between powers of two.
             let log2 = reading / f64::from(LOG_ONE);
             reading = log2.floor().exp2() * (1.0 + log2 - log2.floor());
         }
-        Quantity::rounded(self.units.value(reading).min(f64::MAX), self.precision)
+        self.units.value(reading).min(f64::MAX)
     }
 
     fn interval(&self, Interval { low, high }: Interval) -> [Quantity; 2] {
@@ -93,8 +116,7 @@ pub struct Normal {
 }
 
 impl Normal {
-    fn new(learned: &Learned, units: Units, snapshot: &Snapshot) -> Self {
-        let conversion = Conversion::new(learned, units, snapshot);
+    pub(super) fn new(learned: &Learned, conversion: &Conversion) -> Self {
         let region =
             learned.region.intervals().iter().map(|&i| conversion.interval(i)).collect_vec();
         let seen = learned.seen.filter(|_| region.is_empty()).map(|seen| conversion.interval(seen));
@@ -102,14 +124,15 @@ impl Normal {
     }
 
     /// What each of a detector's views has learned.
-    pub(super) fn all(units: Units, snapshot: &Snapshot) -> Vec<Self> {
-        let views = snapshot.views().map(|learned| Self::new(&learned, units, snapshot));
+    pub(super) fn all(channel: &Channel) -> Vec<Self> {
+        let snapshot = &channel.snapshot();
+        let views = snapshot.views().map(|it| Self::new(&it, &Conversion::new(&it, channel)));
         let missing =
             snapshot.config().views.contains(Views::MISSING).then(|| Self::missing(snapshot));
         views.chain(missing).collect()
     }
 
-    fn missing(snapshot: &Snapshot) -> Self {
+    pub(super) fn missing(snapshot: &Snapshot) -> Self {
         let region = vec![[Quantity(0.0), Quantity(snapshot.missing().1.into())]];
         Self { view: Views::MISSING.name(), octave: 0, region, seen: None }
     }
@@ -140,102 +163,6 @@ impl fmt::Display for Normal {
             (true, None) => f.write_str("nothing yet"),
             (true, _) => write!(f, "about {intervals}"),
             (false, _) => write!(f, "{intervals}"),
-        }
-    }
-}
-
-/// Why a value is in alarm.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Alarm<'a> {
-    /// The name of the column.
-    pub column: &'a str,
-    /// The value in the log.
-    pub value: Quantity,
-    /// The view that explains the alarm best, and what it expects.
-    #[serde(flatten)]
-    pub normal: Normal,
-    /// What that view shows.
-    pub observed: Quantity,
-    #[serde(skip)]
-    place: &'static str,
-    /// The names of all the views in alarm.
-    pub reasons: Vec<&'static str>,
-    /// See [`Judgement::score`](super::Judgement::score).
-    pub score: f32,
-}
-
-/// The core's score, from zero towards one. From a half on, a reading is in alarm by default.
-#[inline]
-pub(super) fn score(score: u32) -> f32 {
-    let root = ((score % DEFAULT_THRESHOLD) as f32).sqrt();
-    (root / (root + 2048.0) + (score / DEFAULT_THRESHOLD) as f32) / 2.0
-}
-
-impl<'a> Alarm<'a> {
-    pub(super) fn new(
-        label: &'a Label,
-        value: f64,
-        verdict: Verdict,
-        snapshot: &Snapshot,
-    ) -> Option<Self> {
-        let (normal, observed, place) = if !verdict.is_alarm() {
-            return None;
-        } else if verdict.worst == Views::MISSING {
-            (Normal::missing(snapshot), Quantity(snapshot.missing().0.into()), "in a row")
-        } else {
-            let octaves = snapshot.views().filter(|learned| learned.view == verdict.worst);
-            let learned =
-                octaves.max_by_key(|learned| (is_outside(learned), Reverse(learned.octave)))?;
-            let observed = match learned.view {
-                Views::VALUE => Quantity(value),
-                _ => Conversion::new(&learned, label.units, snapshot).number(learned.latest),
-            };
-            let is_record = verdict.raised && learned.view == Views::VALUE && !is_outside(&learned);
-            let place = if is_record { "is a new record" } else { place(&learned) };
-            (Normal::new(&learned, label.units, snapshot), observed, place)
-        };
-        Some(Self {
-            column: &label.name,
-            value: Quantity(value),
-            normal,
-            observed,
-            place,
-            reasons: verdict.reasons.iter().map(Views::name).collect(),
-            score: score(verdict.score),
-        })
-    }
-}
-
-fn is_outside(learned: &Learned) -> bool {
-    !learned.region.intervals().is_empty() && !learned.region.contains(learned.latest)
-}
-
-fn place(learned: &Learned) -> &'static str {
-    let intervals = match learned.region.intervals() {
-        [] => learned.seen.as_slice(),
-        intervals => intervals,
-    };
-    match intervals {
-        [lowest, ..] if learned.latest < lowest.low => "is low",
-        [.., highest] if learned.latest > highest.high => "is high",
-        _ if is_outside(learned) => "is between modes",
-        // The alarm of a lasting fault stays on through a few normal readings.
-        _ => "has just come back",
-    }
-}
-
-impl fmt::Display for Alarm<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { column, value, normal, observed, .. } = self;
-        write!(f, "{} = {value}: {}", column.escape_debug(), normal.name())?;
-        if normal.view != Views::VALUE.name() {
-            write!(f, " {observed}")?;
-        }
-        write!(f, " {}, expected {normal}", self.place)?;
-        let mut others = self.reasons.iter().filter(|&&view| view != normal.view).peekable();
-        match others.peek() {
-            Some(_) => write!(f, " (also {})", others.format(", ")),
-            None => Ok(()),
         }
     }
 }

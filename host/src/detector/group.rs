@@ -75,9 +75,15 @@ impl Group {
         let columns: Vec<_> = channels.iter_mut().map(Channel::start_again).collect();
         self.moments.fill(0);
         for row in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
-            for (reading, column) in self.readings.iter_mut().zip(&columns) {
-                *reading = column.get(row).copied().flatten();
+            let steps = columns.iter().map(|column| column.get(row).copied().unwrap_or(Ok(None)));
+            if let Some(kind) = steps.clone().find_map(Result::err) {
+                channels.iter_mut().for_each(|channel| channel.replay_break(kind));
+                continue;
             }
+            self.readings
+                .iter_mut()
+                .zip(steps.flatten())
+                .for_each(|(reading, step)| *reading = step);
             self.push_readings(channels);
         }
     }
@@ -93,5 +99,10 @@ fn push_alone(channel: &mut Channel, reading: Option<i32>) -> Verdict {
 
 #[cold]
 fn replay_alone(channel: &mut Channel) {
-    channel.start_again().into_iter().for_each(|reading| _ = push_alone(channel, reading));
+    for step in channel.start_again() {
+        match step {
+            Ok(reading) => _ = push_alone(channel, reading),
+            Err(kind) => channel.replay_break(kind),
+        }
+    }
 }

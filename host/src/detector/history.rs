@@ -16,7 +16,17 @@ const MOST_RUNS: usize = 1 << 16;
 /// After training, a constant stretch is replayed as at most this long.
 const LONGEST_RUN: u32 = 1 << 14;
 
-/// Values, each with the length of its run. NaN is a missing one.
+/// A place where a signal does not go on from the value before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Break {
+    /// Some time has passed.
+    Gap,
+    /// Another recording begins.
+    Recording,
+}
+
+/// Values, each with the length of its run. NaN is a missing one. A run of no length is a [`Break`],
+/// which the sign of its NaN tells.
 type Runs = Vec<(f64, u32)>;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,7 +44,7 @@ impl History {
     /// Adds a value. Returns other units than the `present` ones if the values now call for them.
     pub fn push(&mut self, value: f64, present: Units, training_left: u32) -> Option<Units> {
         match self.runs.last_mut() {
-            Some((last, run)) if last.total_cmp(&value).is_eq() => {
+            Some((last, run @ 1..)) if last.total_cmp(&value).is_eq() => {
                 *run = run.saturating_add((training_left > 0 || *run < LONGEST_RUN).into());
             }
             _ => self.runs.push((value, 1)),
@@ -50,6 +60,10 @@ impl History {
             || is_far && units.has_room_for(value)
             || units.differ_much_from(present);
         (units != present && is_taken).then_some(units)
+    }
+
+    pub fn mark(&mut self, kind: Break) {
+        self.runs.push((f64::NAN.copysign(if kind == Break::Gap { 1.0 } else { -1.0 }), 0));
     }
 
     /// Counts a value, and returns whether it is a change.
@@ -68,14 +82,12 @@ impl History {
         training_left == 0 && self.changes >= ENOUGH_CHANGES || self.runs.len() >= MOST_RUNS
     }
 
-    /// Every value but the latest.
-    pub fn earlier(&self) -> impl Iterator<Item = f64> {
-        let runs = self.runs.iter().enumerate();
-        runs.flat_map(|(place, &(value, run))| {
-            iter::repeat_n(
-                value,
-                run.saturating_sub((place + 1 == self.runs.len()).into()) as usize,
-            )
+    /// Every value but the latest, and the breaks between them.
+    pub fn earlier(&self) -> impl Iterator<Item = Result<f64, Break>> {
+        self.runs.iter().enumerate().flat_map(|(place, &(value, run))| match run as usize {
+            0 if value.is_sign_positive() => iter::repeat_n(Err(Break::Gap), 1),
+            0 => iter::repeat_n(Err(Break::Recording), 1),
+            run => iter::repeat_n(Ok(value), run - usize::from(place + 1 == self.runs.len())),
         })
     }
 }

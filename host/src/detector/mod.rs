@@ -15,28 +15,40 @@
 //! assert!(monitor.push(&[2.9]).raised);
 //!
 //! let alarm = monitor.channels()[0].alarm().unwrap();
-//! assert!(alarm.to_string().starts_with("volts = 2.9: value is low, expected 3.2"));
+//! assert!(alarm.to_string().starts_with("volts = 2.9: volts is too low, where 3.2"));
 //! # Ok::<(), learnlet::detector::Error>(())
 //! ```
 
+mod alarm;
+mod changes;
 mod channel;
+mod clock;
 mod error;
 mod explain;
 mod feed;
+pub mod fleet;
 mod group;
 mod history;
 mod monitor;
+mod score;
 mod settings;
+mod time;
 mod units;
 pub mod watch;
 
+pub use alarm::Alarm;
+pub(crate) use alarm::culprit;
+pub use changes::Changes;
 pub use channel::{Channel, Label};
 pub use error::Error;
-pub use explain::{Alarm, Normal, Quantity};
+pub(crate) use explain::Conversion;
+pub use explain::{Normal, Quantity};
 pub(crate) use feed::Feed;
 pub use group::GROUP_CHANNELS;
 pub use learnlet_core::detector::{Config, Learning, Shape, Views};
 pub use monitor::{HeldOut, Judgement, Monitor};
 pub use settings::Settings;
+pub(crate) use time::Seconds;
+pub use time::{FalseAlarms, Span};
 pub use units::Units;
 pub use watch::watch;

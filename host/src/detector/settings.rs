@@ -1,11 +1,11 @@
 //! What a monitor can be told.
 
-use learnlet_core::detector::{Config, DEFAULT_BINS, MAX_VIEWS, Shape};
+use learnlet_core::detector::{Config, DEFAULT_BINS, MAX_VIEWS, Shape, count_of};
 
 use super::{Channel, Error, Label, Units};
 
 /// The lowest false-alarm rate that can be asked for.
-pub(super) const LOWEST_RATE: f64 = 1e-9;
+pub(super) const LOWEST_RATE: f64 = 1e-13;
 
 /// The settings of a [`Monitor`](super::Monitor).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,18 +41,23 @@ impl Settings {
 
     /// The configuration and the room for each of so many detectors.
     fn for_each_of(&self, channels: usize) -> Result<(Config, Shape), Error> {
-        if !(LOWEST_RATE..1.0).contains(&self.false_alarms) {
-            return Err(Error::Rate(self.false_alarms));
-        }
+        let false_alarm_one_in = one_in(self.false_alarms, channels)?;
         let is_sound =
             |Units { offset, scale }| offset.is_finite() && scale.is_finite() && scale > 0.0;
         if !self.units.is_none_or(is_sound) {
             return Err(Error::Units);
         }
-        // A cap only ever widens the margins, so one above the default acts as that.
-        let cap = self.false_alarms.min(Self::default().false_alarms);
-        let false_alarm_one_in = (channels as f64 / cap).round() as u32;
         let room = Shape::new(MAX_VIEWS, self.bins).ok_or(Error::Bins(self.bins))?;
         Ok((Config { false_alarm_one_in, ..self.config }, room))
     }
+}
+
+/// The setting for each of so many channels, which have this cap on the share of rows in alarm.
+pub(super) fn one_in(share: f64, channels: usize) -> Result<u32, Error> {
+    if !(LOWEST_RATE..1.0).contains(&share) {
+        return Err(Error::Rate(share));
+    }
+    // A cap only ever widens the margins, so one above the default acts as that.
+    let cap = share.min(Settings::default().false_alarms);
+    Ok(count_of((channels as f64 / cap).round() as u64))
 }

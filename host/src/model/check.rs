@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::{Model, kinds};
 use crate::automata::Alphabet;
+use crate::detector::watch::{Ending, Episode, Event, Raised};
 use crate::formats::automata::traces::Lines;
 use crate::formats::file;
 use crate::formats::table::{self, Table};
@@ -81,6 +82,17 @@ pub trait Rejections {
     /// Takes the next one. An error ends the check.
     fn push(&mut self, rejection: &Rejection) -> io::Result<()>;
 
+    /// Takes each of a detector's events, after any rejection that it causes. A detector gives one
+    /// rejection for each alarm that it raises, not for each row in alarm.
+    fn event(&mut self, _event: Event) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Whether those events need scores, which take time.
+    fn wants_scores(&self) -> bool {
+        false
+    }
+
     /// Is called before a wait for more input, to pass on what is held back.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
@@ -95,7 +107,7 @@ impl Rejections for Vec<Rejection> {
 }
 
 /// The totals of a check.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Checked {
     /// The rows or traces that were judged.
@@ -105,10 +117,16 @@ pub struct Checked {
     /// How a table was read, and what was left out of it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<table::Account>,
+    /// A detector's episodes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub episodes: Option<Vec<Episode>>,
 }
 
 impl Display for Checked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for episode in self.episodes.iter().flatten().filter(|it| it.ending == Ending::Open) {
+            writeln!(f, "Not cleared: {episode}.")?;
+        }
         writeln!(f, "{} of {} rejected", self.rejected, self.rows)
     }
 }
@@ -152,11 +170,11 @@ impl Model {
 
 /// Counts verdicts, and passes on the rejections.
 pub(super) struct Tally<'a> {
-    totals: Checked,
+    pub totals: Checked,
     /// Kept so that its text is allocated only once.
     latest: Rejection,
     rejections: &'a mut dyn Rejections,
-    observer: &'a dyn Observer,
+    pub observer: &'a dyn Observer,
 }
 
 impl Tally<'_> {
@@ -173,6 +191,26 @@ impl Tally<'_> {
         self.rejections.push(&self.latest).map_err(Error::Output)
     }
 
+    pub(super) fn wants_scores(&self) -> bool {
+        self.rejections.wants_scores()
+    }
+
+    /// Passes on a detector's event, and any rejection that it stands for.
+    pub(super) fn tell(&mut self, event: Event) -> io::Result<()> {
+        match &event {
+            Event::Raised(Raised { place, alarm }) => {
+                self.rejections.push(&Rejection {
+                    row: place.row,
+                    line: place.line,
+                    reason: alarm.to_string(),
+                })?;
+            }
+            Event::Pause => self.rejections.flush()?,
+            _ => {}
+        }
+        self.rejections.event(event)
+    }
+
     /// To be called before a wait for more input.
     pub(super) fn flush(&mut self) -> Result<(), Error> {
         self.rejections.flush().map_err(Error::Output)
@@ -180,10 +218,6 @@ impl Tally<'_> {
 
     pub(super) fn note(&self, note: impl Into<Note>) {
         self.observer.note(note.into());
-    }
-
-    pub(super) fn has_rejected(&self) -> bool {
-        self.totals.rejected > 0
     }
 
     /// Says how a table was read.

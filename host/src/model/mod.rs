@@ -29,16 +29,17 @@ pub use check::{Checked, Input, Rejection, Rejections};
 pub use learnlet_core::model::Kind;
 pub use report::{Description, Samples};
 
-use crate::Error;
 use crate::automata::transducer::Transducer;
 use crate::automata::{Acceptor, Alphabet, weighted};
 use crate::detector::Monitor;
+use crate::detector::fleet::{self, Fleet};
 use crate::error::Within;
 use crate::formats::boolean::NamedRules;
 use crate::formats::density::Levels;
 use crate::formats::dot::{self, Graph, Style};
 use crate::formats::model::ModelFile;
 use crate::formats::{self, file};
+use crate::{Error, Observer, Progress};
 
 /// What a learner has found, with the names and units that make it readable.
 #[derive(Clone, Debug)]
@@ -62,6 +63,46 @@ impl Model {
     /// Reads a model file or a dump of a device's flash. `-` is standard input.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::from_stored(&ModelFile::read(path.as_ref())?).within(file::name(path.as_ref()))
+    }
+
+    /// Reads a detector. One from a device gets the names and units of the model that it was
+    /// exported from, if that is given.
+    pub fn open_detector(
+        path: impl AsRef<Path>,
+        exported: Option<&Monitor>,
+    ) -> Result<Monitor, Error> {
+        let monitor = match (Self::open(&path)?, exported) {
+            (Self::Detector(monitor), Some(exported)) => {
+                monitor.with_units_of(exported).map_err(Error::from)
+            }
+            (Self::Detector(monitor), None) => Ok(monitor),
+            (other, _) => Err(learnlet_core::model::Error::WrongKind {
+                expected: Kind::Detector,
+                found: other.kind(),
+            }
+            .into()),
+        };
+        monitor.within(file::name(path.as_ref()))
+    }
+
+    /// Merges the detectors in some files, one at a time, into that of a [`Fleet`]. Those from
+    /// devices get the names and units of the model that they were `exported` from.
+    pub fn merge(
+        paths: &[impl AsRef<Path>],
+        exported: Option<&Path>,
+        observer: &dyn Observer,
+    ) -> Result<(Self, fleet::Report), Error> {
+        let exported = exported.map(|path| Self::open_detector(path, None)).transpose()?;
+        let mut fleet = Fleet::default();
+        for (done, path) in (0..).zip(paths) {
+            observer.progress(Progress { unit: "models", done, total: Some(paths.len() as u64) });
+            let (name, unit) =
+                (file::name(path.as_ref()), Self::open_detector(path, exported.as_ref())?);
+            unit.cautions().for_each(|caution| observer.note(format!("{name}: {caution}").into()));
+            fleet.add(&name, unit).within(name)?;
+        }
+        let (monitor, report) = fleet.finish()?;
+        Ok((Self::Detector(monitor), report))
     }
 
     /// Reads an automaton from a model file or from DOT. `-` is standard input.

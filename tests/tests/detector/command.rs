@@ -60,7 +60,7 @@ fn a_live_pipe_is_answered_before_it_ends() {
     input.write_all(csv("volts", &[vec![3.3; 1100], vec![2.9]].concat()).as_bytes()).unwrap();
     let mut line = String::new();
     output.read_line(&mut line).unwrap();
-    assert_eq!(line, "row 1101: volts = 2.9: value is low, expected 3.3\n");
+    assert_eq!(line, "row 1101: volts = 2.9: volts is too low, where 3.3 is normal\n");
     drop(input);
     assert!(watch.wait().unwrap().success());
 }

@@ -217,7 +217,8 @@ fn nothing_alarms_in_training_and_no_row_depends_on_a_later_one() {
     let mut signal = [vec![0.0; 1100], Signal::Skewed.draw(900, 8)].concat();
     signal[900] = 1e6;
     let judged = with_defaults(&signal);
-    assert!(judged[..1000].iter().all(|row| *row == Default::default()));
+    let in_training = learnlet::detector::Judgement { training: true, ..Default::default() };
+    assert!(judged[..1000].iter().all(|row| *row == in_training));
     for cut in [1001, 1101, 1110, 1200, 1700] {
         assert_eq!(with_defaults(&signal[..cut]), judged[..cut]);
     }

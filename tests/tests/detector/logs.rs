@@ -51,7 +51,7 @@ fn only_channels_that_are_sampled_together_are_related_and_a_model_keeps_them_so
     let misfit = check(two_boards(600) + "volts=1.5 amps=1.5\n").code(1);
     assert!(
         String::from_utf8_lossy(&misfit.get_output().stdout)
-            .starts_with("line 801: volts = 1.5: misfit")
+            .starts_with("line 801: volts = 1.5: volts does not fit amps")
     );
     let silent = check(two_boards(300)).code(2);
     assert!(

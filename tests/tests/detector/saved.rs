@@ -76,9 +76,9 @@ fn check_accepts_the_normal_and_gives_a_reason_for_the_rest() {
             .assert()
             .code(1);
         let text = String::from_utf8_lossy(&done.get_output().stdout).into_owned();
-        assert!(text.starts_with("line 2: level = 0: value is between modes"), "{text}");
+        assert!(text.starts_with("line 2: level = 0: level is between its modes"), "{text}");
         assert!(
-            text.contains("line 152: level = 40: value is high")
+            text.contains("line 152: level = 40: level is too high")
                 && text.ends_with("2 of 200 rejected\n"),
             "{text}"
         );
@@ -215,5 +215,9 @@ fn the_first_format_opens() {
     assert_eq!(current["views"][0]["region"].as_array().unwrap().len(), 2);
     let rows = "current,temperature,pressure\n4.2,41,2.4\n2.1,41,2.4\n0.3,41,2.4\n";
     let done = learnlet().args(["check", fixture, "-"]).write_stdin(rows).assert().code(1);
-    assert!(done.get_output().stdout.starts_with(b"line 3: current = 2.1: value is between modes"));
+    assert!(
+        done.get_output()
+            .stdout
+            .starts_with(b"line 3: current = 2.1: current is between its modes")
+    );
 }

@@ -44,7 +44,12 @@ fn a_stricter_rate_gives_the_fences_that_training_with_it_would_have() {
     let strict = Config { false_alarm_one_in: 1_000_000, ..Config::DEFAULT };
     let (mut changed, from_the_start) = (trained(Config::DEFAULT), trained(strict));
     let before = width(&changed, Views::VALUE).unwrap();
-    assert_eq!(changed.control().reconfigure(strict), Ok(Views::empty()));
+    let saved = words(&changed);
+    changed = Detector::new(strict);
+    assert_eq!(
+        changed.restore_keeping_settings(&Saved::from_words(&saved).unwrap().0),
+        Ok(Views::empty())
+    );
     assert!(width(&changed, Views::VALUE).unwrap() > before * 5 / 4);
     for view in [Views::VALUE, Views::MEAN, Views::MISS] {
         let [ours, theirs] =
@@ -120,7 +125,7 @@ fn a_new_record_is_reported_during_a_lasting_fault() {
 }
 
 #[test]
-fn a_mode_whose_edge_training_missed_stops_alarming() {
+fn a_motor_that_passes_between_its_modes_does_not_alarm_there_for_ever() {
     for seed in 0..60 {
         let verdicts = push_all(&mut Detector::default(), &readings(Signal::Motor, 12_000, seed));
         assert!(verdicts.iter().filter(|verdict| verdict.raised).count() <= 6, "seed {seed}");

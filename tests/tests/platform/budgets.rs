@@ -36,9 +36,9 @@ fn the_detector_keeps_to_its_instructions_ram_and_stack() {
                 vec![("mean", mean), ("worst", worst), ("stack", 880), ("ram", ram)]
             };
             let limits = &match name.split(' ').next().unwrap() {
-                "default" => preset(3600, 11_000, 4096),
-                "compact" => preset(1750, 6700, 1024),
-                "small" => preset(520, 3750, 256),
+                "default" => preset(3600, 11_400, 4096),
+                "compact" => preset(1750, 7200, 1024),
+                "small" => preset(540, 3900, 256),
                 _ => vec![("worst", 50)],
             };
             for &(key, budget) in limits {
@@ -54,9 +54,11 @@ fn the_detector_keeps_to_its_instructions_ram_and_stack() {
 fn the_detector_keeps_to_its_flash_and_uses_no_floats() {
     let mut budgets = Budgets::default();
     let archive = probes(Board::M0);
-    for (probe, budget) in
-        [("probe_detector_push", 14_400), ("probe_small_push", 9500), ("probe_group_push", 21_400)]
-    {
+    for (probe, budget) in [
+        ("probe_detector_push", 16_000),
+        ("probe_small_push", 10_400),
+        ("probe_group_push", 22_800),
+    ] {
         let image = Image::link(&archive, &[probe]).unwrap_or_else(|e| panic!("{e}"));
         budgets.check(format_args!("M0 flash of {probe}"), image.flash, budget);
         assert_eq!(image.soft_float(), [""; 0]);

@@ -105,12 +105,19 @@ fn outputs_are_tried_before_the_work() {
 fn a_status_is_true_when_the_output_is_cut_off() {
     let desk = Desk::new();
     desk.write("bad", &("latency_ms\n".to_owned() + &"1e6\n".repeat(20_000)));
+    desk.write("late", &("latency_ms\n".to_owned() + &"12\n".repeat(50_000) + "1e6\n"));
+    desk.run(
+        "learnlet watch late --views value,missing --train 40000 --hold-off 9 --freeze --save d",
+        0,
+    );
     desk.run("learnlet levels examples/latency.csv --mass 1 --save m", 0);
     desk.run("learnlet automaton --regex a --inputs a,b --save a; learnlet automaton --regex b --inputs a,b --save b", 0);
     for (verb, status) in [
         ("check m bad", 1),
         ("check m bad --json", 1),
         ("check m examples/latency.csv", 0),
+        ("check d bad --scores", 1),
+        ("check d late --scores", 1),
         ("diff a b", 1),
     ] {
         let (reader, writer) = std::io::pipe().unwrap();

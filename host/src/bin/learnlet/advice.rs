@@ -36,6 +36,11 @@ fn library(error: &Error) -> String {
     match error {
         Error::In { place, cause } => format!("{place}: {}", library(cause)),
         Error::Format(error) | Error::Detector(detector::Error::Format(error)) => format(error),
+        Error::Detector(detector::Error::NoRate) => format!("{error}; give it with --rate"),
+        Error::Detector(detector::Error::Frozen(_)) => format!("{error}; add --thaw"),
+        Error::Detector(detector::Error::NotCounts(_) | detector::Error::MixedUnits) => {
+            format!("{error}; give the model that it was exported from with --units")
+        }
         Error::Automata(error) => automata(error),
         Error::Unsuitable(error) => unsuitable(error),
         _ => error.to_string(),

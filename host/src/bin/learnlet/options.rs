@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, Resettable, StyledStr, TypedValueParser};
 use learnlet::density::Sample;
+use learnlet::detector::Monitor;
 use learnlet::formats::file;
 use learnlet::formats::table::{self, Decimal, Form, Separator, Table};
 use learnlet::learn::{Columns, Readings};
@@ -42,6 +43,29 @@ impl Save {
     /// Writes the model, if it was asked for.
     pub fn write(&self, model: &Model) -> Result<(), Error> {
         self.save.as_ref().map_or(Ok(()), |path| model.save(path))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct UnitsOf {
+    /// Read a device's dump with the names and units of the detector that it was exported from
+    #[arg(long, value_name = "MODEL")]
+    pub units: Option<PathBuf>,
+}
+
+impl UnitsOf {
+    /// Opens a model of any kind, or with this option a detector.
+    pub fn open(&self, path: &Path) -> Result<Model, Error> {
+        match self.units {
+            Some(_) => self.open_detector(path).map(Model::Detector),
+            None => Model::open(path),
+        }
+    }
+
+    pub fn open_detector(&self, path: &Path) -> Result<Monitor, Error> {
+        let exported =
+            self.units.as_ref().map(|path| Model::open_detector(path, None)).transpose()?;
+        Model::open_detector(path, exported.as_ref())
     }
 }
 
@@ -105,6 +129,7 @@ impl TableFormat {
             skip: self.skip.unwrap_or(0),
             clock: self.clock.clone().unwrap_or_default(),
             sensor: self.sensor.clone().unwrap_or_default(),
+            labels: None,
             keep_order: self.keep_order,
         }
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{MAX_READINGS, Options};
-use crate::detector::{Channel, Error, Feed, Monitor};
+use crate::detector::{Channel, Error, Feed, Judgement, Monitor};
 use crate::formats::detector::{Timeline, to_model};
 use crate::formats::file;
 use crate::formats::table::Row;
@@ -23,9 +23,9 @@ impl<'o> Keeper<'o> {
     }
 
     #[inline]
-    pub fn push(&mut self, feed: &Feed, row: &Row) -> Result<(), Error> {
+    pub fn push(&mut self, feed: &Feed, row: &Row, judgement: Judgement) -> Result<(), Error> {
         if self.options.plot.is_some() {
-            self.timeline.push(&feed.monitor, feed.present(), feed.signals.time(row));
+            self.timeline.push(feed, feed.signals.time(row), judgement);
         }
         if self.options.readings.is_some() {
             let (start, latest) = (self.values.len(), feed.signals.values());
@@ -33,7 +33,7 @@ impl<'o> Keeper<'o> {
                 return Err(Error::TooManyReadings);
             }
             self.values.resize(start + latest.len(), f64::NAN);
-            feed.present().for_each(|place| self.values[start + place] = latest[place]);
+            feed.judges().for_each(|(place, _)| self.values[start + place] = latest[place]);
             self.ends.push(self.values.len());
         }
         Ok(())
@@ -80,7 +80,8 @@ pub fn save(options: &Options, monitor: &Monitor) -> Result<(), Error> {
 /// For each set of channels, whether it belongs in the model. A sensor that has spoken too seldom to
 /// be judged, or a name from a torn line, would keep the rest of the model from being deployed.
 pub fn kept_sets(monitor: &Monitor, options: &Options) -> Vec<bool> {
-    let were_asked_for = options.model.is_some() || !options.columns.is_empty();
+    let were_asked_for =
+        options.model.is_some() || options.fleet.is_some() || !options.columns.is_empty();
     if were_asked_for || monitor.sets().len() == 1 {
         return vec![true; monitor.sets().len()];
     }

@@ -13,25 +13,31 @@
 //!     Ok(())
 //! };
 //! let watched = watch(log, &Options::default(), on_event, &())?;
-//! assert_eq!(alarms, ["row 1101: volts = 2.9: value is low, expected 3.3"]);
+//! assert_eq!(alarms, ["row 1101: volts = 2.9: volts is too low, where 3.3 is normal"]);
 //! assert_eq!((watched.report.rows, watched.monitor.channels().len()), (1101, 1));
 //! # Ok::<(), learnlet::detector::Error>(())
 //! ```
 
+mod episode;
+mod evaluation;
 mod event;
 mod keep;
+mod pass;
 mod report;
 mod run;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Error, Monitor, Settings};
+use super::{Changes, Error, Monitor, Settings};
 use crate::Observer;
 use crate::formats::stream::Stream;
 use crate::formats::table;
-pub use event::{Cleared, Event, Place, Raised};
+pub use episode::{Ending, Episode, Moment};
+pub use evaluation::{Evaluation, Fault, Outcome};
+pub use event::{Cleared, Event, Gap, Place, Raised};
 pub use report::{Column, Report};
+pub(crate) use run::watch_table;
 
 /// The most values that are held in memory to be written as [`readings`](Options::readings).
 pub(super) const MAX_READINGS: usize = 1 << 26;
@@ -41,16 +47,19 @@ pub(super) const MAX_READINGS: usize = 1 << 26;
 pub struct Options {
     /// The columns or sensors, by name or position. If there are none, all that have readings.
     pub columns: Vec<String>,
-    /// How to read the log, in place of what would be inferred.
+    /// How to read the log, in place of what would be inferred. If it names a column of
+    /// [labels](table::Options::labels), the report has an [`Evaluation`].
     pub table: table::Options,
     /// The settings of a new detector.
     pub settings: Settings,
     /// A detector to go on from, with its own settings and channels.
     pub model: Option<Monitor>,
-    /// Whether to learn nothing after training.
-    pub freeze: bool,
-    /// Takes a fault that has lasted this many rows as the new normal. Zero means never.
-    pub accept_after: Option<u32>,
+    /// The detector of a fleet. It judges the rows while a new detector trains on those that it accepts.
+    pub fleet: Option<Monitor>,
+    /// What to change in the settings of the new detector, or of the model.
+    pub changes: Changes,
+    /// The rows in a second, in place of what the log's times say.
+    pub rate: Option<f64>,
     /// Whether alarms get a score, and each row an [`Event::Row`] with its own. That takes time.
     pub scores: bool,
     /// Where to save the detector.
@@ -59,6 +68,21 @@ pub struct Options {
     pub plot: Option<PathBuf>,
     /// Where to write the values as the integers that a device would read, a row a line.
     pub readings: Option<PathBuf>,
+}
+
+impl Options {
+    pub(super) fn needs_scores(&self) -> bool {
+        self.scores || self.plot.is_some() || self.table.labels.is_some()
+    }
+
+    /// Fails if a setting is not sound, so that this need not wait for a live log's first row.
+    fn check(&self) -> Result<(), Error> {
+        if let Some(rate) = self.rate.filter(|rate| !(rate.is_normal() && *rate > 0.0)) {
+            return Err(Error::RowRate(rate));
+        }
+        self.settings.channels([""])?;
+        self.changes.check()
+    }
 }
 
 /// What a watch has learned, and its report.
@@ -81,5 +105,23 @@ pub fn watch(
     on_event: impl FnMut(Event) -> io::Result<()>,
     observer: &dyn Observer,
 ) -> Result<Watched, Error> {
-    run::run(log, options, on_event, observer)
+    run::watch_stream(log, options, on_event, observer)
+}
+
+/// As [`watch`], for several recordings of the same signals. Each is a fresh start, so the step
+/// from one to the next is neither learned nor reported. Rows are counted through all of them.
+///
+/// Unless the `options` give a length of training or a trained model, every row is training.
+pub fn watch_files(
+    paths: &[impl AsRef<Path>],
+    options: &Options,
+    on_event: impl FnMut(Event) -> io::Result<()>,
+    observer: &dyn Observer,
+) -> Result<Watched, Error> {
+    run::watch_files(
+        &paths.iter().map(AsRef::as_ref).collect::<Vec<_>>(),
+        options,
+        on_event,
+        observer,
+    )
 }

@@ -1,68 +1,120 @@
 //! The course of a watch.
 
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
-use super::keep::{self, Keeper};
-use super::{Cleared, Event, Options, Place, Raised, Report, Watched};
-use crate::detector::{Error, Feed, Learning};
+use super::keep;
+use super::pass::Pass;
+use super::{Event, Options, Report, Watched};
+use crate::detector::feed::Totals;
+use crate::detector::{Error, Feed};
 use crate::formats::file;
 use crate::formats::stream::{Status, Stream};
-use crate::formats::table::{LineReason, Row, Table};
+use crate::formats::table::{LineReason, Signals, Table};
 use crate::schedule::Schedule;
 use crate::{Observer, Progress};
 
-pub fn run(
+/// Fewer rows than this can all be in alarm because of one fault.
+const LEAST_ROWS: u64 = 200;
+
+pub fn watch_stream(
     log: Stream,
     options: &Options,
     on_event: impl FnMut(Event) -> io::Result<()>,
     observer: &dyn Observer,
 ) -> Result<Watched, Error> {
-    // Settings that are not sound must not wait for a live log's first row.
-    options.settings.channels([""])?;
-    let live = log.is_live().then(|| Live::new(log.status()));
+    options.check()?;
+    let (live, totals) = (log.is_live().then(|| Live::new(log.status())), Totals::default());
     let mut table = Table::until(log, &options.table, || observer.should_stop())?;
-    let pass = Pass::start(&mut table, options)?;
-    let mut run = Run {
-        options,
-        observer,
-        pass,
-        live,
-        caller: Caller { on_event, told: None, failure: None },
-    };
+    let mut run = Run::start(&mut table, options, &totals, on_event, observer)?;
+    run.live = live;
     let outcome = run.follow(&mut table);
+    let outcome = outcome.and_then(|()| run.pass.feed.finish(&table, !options.columns.is_empty()));
+    run.finish(&table, outcome)
+}
 
-    let Run { pass: Pass { feed, keeper, raised, rows_in_alarm }, caller, .. } = run;
-    let kept = keep::kept_sets(&feed.monitor, options);
-    // With nothing learned, the outputs would only replace those of an earlier run.
-    let written = if has_learned(&feed) { keeper.write(&feed.monitor, &kept) } else { Ok(()) };
-    written.and(outcome)?;
-    feed.finish(&table, !options.columns.is_empty())?;
-    caller.failure.map_or(Ok(()), |failure| Err(Error::Output(failure)))?;
-    let report = Report::new(&feed, &table, &kept, raised, rows_in_alarm);
-    report.input.notes().into_iter().for_each(|note| observer.note(note.into()));
-    Ok(Watched { monitor: feed.monitor.with_sets(&kept), report })
+/// Watches a table that is open, and needs a number for every channel.
+pub fn watch_table(
+    mut table: Table,
+    options: &Options,
+    on_event: impl FnMut(Event) -> io::Result<()>,
+    observer: &dyn Observer,
+) -> Result<Watched, Error> {
+    options.check()?;
+    let totals = Totals::default();
+    let mut run = Run::start(&mut table, options, &totals, on_event, observer)?;
+    let outcome = run.follow(&mut table);
+    // An alarm says more than that a column had no number, which may well be its cause.
+    let has_alarm = run.pass.totals.rows_in_alarm > 0;
+    let outcome =
+        outcome.and_then(|()| if has_alarm { Ok(()) } else { run.pass.feed.finish(&table, true) });
+    run.finish(&table, outcome)
+}
+
+pub fn watch_files(
+    paths: &[&Path],
+    options: &Options,
+    on_event: impl FnMut(Event) -> io::Result<()>,
+    observer: &dyn Observer,
+) -> Result<Watched, Error> {
+    options.check()?;
+    let open = |path: &Path| match Stream::open(path)? {
+        log if log.is_live() => Err(Error::LiveAmongSeveral(log.name().into())),
+        log => Ok(Table::until(log, &options.table, || observer.should_stop())?),
+    };
+    // This also finds a log that cannot be read before any work is done.
+    let (mut totals, needs_all) = (Totals::default(), !options.columns.is_empty());
+    for path in paths {
+        let mut table = open(path)?;
+        if options.changes.training.is_none() && options.model.is_none() {
+            count_readings(&mut table, options, &mut totals)?;
+        }
+    }
+
+    let (first, others) = paths.split_first().ok_or(Error::NoUnits)?;
+    let mut table = open(first)?;
+    let mut run = Run::start(&mut table, options, &totals, on_event, observer)?;
+    run.pass.has_several = !others.is_empty();
+    let mut outcome = run.follow(&mut table);
+    for path in others {
+        if outcome.is_err() || observer.should_stop() {
+            break;
+        }
+        outcome = (|| {
+            run.pass.feed.finish(&table, needs_all)?;
+            run.pass.totals.earlier_inputs.push(run.pass.feed.signals.account(&table));
+            table = open(path)?;
+            run.pass.turn_to(&mut table)?;
+            run.follow(&mut table)
+        })();
+    }
+    let outcome = outcome.and_then(|()| run.pass.feed.finish(&table, needs_all));
+    run.finish(&table, outcome)
+}
+
+fn count_readings(table: &mut Table, options: &Options, totals: &mut Totals) -> Result<(), Error> {
+    let mut signals = Signals::new(table, &options.columns)?;
+    while let Some(row) = table.next_row()? {
+        signals.read(&row)?;
+    }
+    for (name, (numbers, _)) in signals.names().zip(signals.counts()) {
+        *totals.entry(name.to_lowercase()).or_default() += numbers;
+    }
+    Ok(())
 }
 
 fn has_learned(feed: &Feed) -> bool {
-    feed.signals.counts().any(|(numbers, _)| numbers > 0)
+    feed.counts().any(|(numbers, _)| numbers > 0)
 }
 
 struct Run<'a, F> {
     options: &'a Options,
+    totals: &'a Totals,
     observer: &'a dyn Observer,
     pass: Pass<'a>,
     live: Option<Live>,
     caller: Caller<F>,
-}
-
-/// What has come of the rows since the first. A live log's layout is revised while its first lines
-/// come, and each revision starts a new pass, so that the result is that of the same lines in a file.
-struct Pass<'a> {
-    feed: Feed,
-    keeper: Keeper<'a>,
-    raised: u64,
-    rows_in_alarm: u64,
 }
 
 /// What is kept up while a live log runs.
@@ -81,42 +133,59 @@ struct Caller<F> {
     failure: Option<io::Error>,
 }
 
-impl<'a> Pass<'a> {
-    fn start(table: &mut Table, options: &'a Options) -> Result<Self, Error> {
-        loop {
-            match Self::feed(table, options) {
-                Ok(feed) => {
-                    return Ok(Self {
-                        feed,
-                        keeper: Keeper::new(options),
-                        raised: 0,
-                        rows_in_alarm: 0,
-                    });
-                }
-                Err(error) if !table.is_provisional() => return Err(error),
-                // The first lines may have been a banner.
-                Err(_) => while table.wait()? && !table.revise()? {},
-            }
+fn start_pass<'a>(
+    table: &mut Table,
+    options: &'a Options,
+    totals: &'a Totals,
+) -> Result<Pass<'a>, Error> {
+    loop {
+        match Feed::new(table, options, totals) {
+            Ok(feed) => return Ok(Pass::new(feed, table, options)),
+            Err(error) if !table.is_provisional() => return Err(error),
+            // The first lines may have been a banner.
+            Err(_) => while table.wait()? && !table.revise()? {},
         }
-    }
-
-    fn feed(table: &mut Table, options: &Options) -> Result<Feed, Error> {
-        let Some(mut monitor) = options.model.clone() else {
-            let mut settings = options.settings;
-            let config = &mut settings.config;
-            config.learning = if options.freeze { Learning::FROZEN } else { config.learning };
-            config.accept_after = options.accept_after.unwrap_or(config.accept_after);
-            return Feed::new(table, &options.columns, settings, options.scores);
-        };
-        if options.freeze {
-            monitor.freeze();
-        }
-        options.accept_after.into_iter().for_each(|rows| monitor.set_accept_after(rows));
-        Feed::resume(table, &options.columns, monitor, options.scores)
     }
 }
 
-impl<F: FnMut(Event) -> io::Result<()>> Run<'_, F> {
+impl<'a, F: FnMut(Event) -> io::Result<()>> Run<'a, F> {
+    fn start(
+        table: &mut Table,
+        options: &'a Options,
+        totals: &'a Totals,
+        on_event: F,
+        observer: &'a dyn Observer,
+    ) -> Result<Self, Error> {
+        let (pass, caller) =
+            (start_pass(table, options, totals)?, Caller { on_event, told: None, failure: None });
+        Ok(Self { options, totals, observer, pass, live: None, caller })
+    }
+
+    /// Writes the outputs whatever the `outcome`, and then reports.
+    fn finish(self, table: &Table, outcome: Result<(), Error>) -> Result<Watched, Error> {
+        let Self { mut pass, caller, options, observer, .. } = self;
+        pass.close_episodes();
+        let Pass { feed, keeper, totals, labels, needs_counts, .. } = pass;
+        // A log of whole numbers may be in other units too, and then nearly all of it is abnormal.
+        let is_all_abnormal =
+            totals.rows_judged >= LEAST_ROWS && totals.rows_in_alarm >= totals.rows_judged / 10 * 9;
+        let outcome = match outcome {
+            Ok(()) if needs_counts && is_all_abnormal => Err(Error::NotCounts(table.name().into())),
+            outcome => outcome,
+        };
+        let kept = keep::kept_sets(&feed.monitor, options);
+        // With nothing learned, the outputs would only replace those of an earlier run.
+        let is_void =
+            !has_learned(&feed) || matches!(outcome, Err(Error::NoRate | Error::NotCounts(_)));
+        let written = if is_void { Ok(()) } else { keeper.write(&feed.monitor, &kept) };
+        written.and(outcome)?;
+        caller.failure.map_or(Ok(()), |failure| Err(Error::Output(failure)))?;
+        let evaluation = labels.map(|(_, evaluator)| evaluator.finish(feed.monitor.threshold()));
+        let report = Report::new(&feed, table, &kept, totals, evaluation, options);
+        report.notes(options).into_iter().for_each(|note| observer.note(note.into()));
+        Ok(Watched { monitor: feed.monitor.with_sets(&kept), report })
+    }
+
     fn follow(&mut self, table: &mut Table) -> Result<(), Error> {
         let Options { save, plot, readings, .. } = self.options;
         let outlives_caller =
@@ -124,7 +193,12 @@ impl<F: FnMut(Event) -> io::Result<()>> Run<'_, F> {
         let mut latest_line = 0;
         loop {
             while let Some(row) = table.buffered_row()? {
-                self.judge(&row)?;
+                let is_news = self.caller.told.is_none_or(|told| row.line() > told);
+                self.pass.push(&row, |event| {
+                    if is_news {
+                        self.caller.tell(event);
+                    }
+                })?;
                 latest_line = row.line();
             }
             self.caller.tell(Event::Pause);
@@ -133,7 +207,7 @@ impl<F: FnMut(Event) -> io::Result<()>> Run<'_, F> {
             }
             self.observer.progress(Progress {
                 unit: "rows",
-                done: self.pass.feed.signals.rows(),
+                done: self.pass.feed.rows(),
                 total: None,
             });
             if let Some(live) = &mut self.live {
@@ -143,44 +217,10 @@ impl<F: FnMut(Event) -> io::Result<()>> Run<'_, F> {
                 return Ok(());
             }
             if table.revise()? {
-                self.pass = Pass::start(table, self.options)?;
+                self.pass = start_pass(table, self.options, self.totals)?;
                 self.caller.told = self.caller.told.max(Some(latest_line));
             }
         }
-    }
-
-    #[inline]
-    fn judge(&mut self, row: &Row) -> Result<(), Error> {
-        let Pass { feed, keeper, rows_in_alarm, .. } = &mut self.pass;
-        let judgement = feed.push(row)?;
-        *rows_in_alarm += u64::from(judgement.alarm);
-        keeper.push(feed, row)?;
-        let is_news = self.caller.told.is_none_or(|told| row.line() > told);
-        if is_news && self.options.scores {
-            self.caller.tell(Event::Row(feed.signals.rows(), judgement));
-        }
-        if judgement.raised || judgement.cleared {
-            self.report(row, is_news);
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn report(&mut self, row: &Row, is_news: bool) {
-        let Pass { feed, raised, .. } = &mut self.pass;
-        let place =
-            Place { row: feed.signals.rows(), line: row.line(), time: feed.signals.time(row) };
-        let ended = feed.judges().filter(|channel| channel.latest().1.cleared).map(|channel| {
-            let (column, accepted) = (&*channel.label().name, channel.snapshot().is_training());
-            Event::Cleared(Cleared { place, column, accepted })
-        });
-        let alarms = feed
-            .judges()
-            .filter(|channel| channel.latest().1.raised)
-            .filter_map(|channel| channel.alarm());
-        let begun =
-            alarms.inspect(|_| *raised += 1).map(|alarm| Event::Raised(Raised { place, alarm }));
-        ended.chain(begun).filter(|_| is_news).for_each(|event| self.caller.tell(event));
     }
 }
 
@@ -221,7 +261,7 @@ impl Live {
             skipped.for_each(|lines| note(&format_args!("so far {lines}")));
         }
         if options.save.as_ref().is_some_and(|path| !file::is_special(path)) && has_learned(feed) {
-            self.schedule.run(feed.signals.rows(), || {
+            self.schedule.run(feed.rows(), || {
                 let monitor = feed.monitor.with_sets(&keep::kept_sets(&feed.monitor, options));
                 if let Err(error) = keep::save(options, &monitor) {
                     observer.note(format!("{error}; the watch goes on, and will try again").into());

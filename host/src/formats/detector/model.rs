@@ -1,5 +1,5 @@
-//! A monitor as a model: the detectors in the body, a [`Label`] for each in the labels. If the
-//! channels are not all sampled together, the sizes of their sets follow the labels.
+//! A monitor as a model: the detectors in the body, a [`Label`] for each in the labels. Those
+//! are followed by the sizes of the sets that are sampled together, and by each channel's period.
 
 use learnlet_core::detector::Saved;
 use learnlet_core::model::{Error, Kind};
@@ -13,10 +13,9 @@ pub fn to_model(monitor: &Monitor) -> ModelFile {
     monitor.keep_score(false);
     let body = monitor.channels().iter().flat_map(|channel| channel.snapshot().words()).collect();
     let labels: Vec<_> = monitor.channels().iter().map(Channel::label).collect();
-    match monitor.sets().map(|set| set.len()).collect::<Vec<_>>() {
-        sizes if sizes.len() > 1 => ModelFile::new(Kind::Detector, body, &(labels, sizes)),
-        _ => ModelFile::new(Kind::Detector, body, &labels),
-    }
+    let sizes: Vec<_> = monitor.sets().map(|set| set.len()).collect();
+    let periods: Vec<_> = monitor.channels().iter().map(Channel::period).collect();
+    ModelFile::new(Kind::Detector, body, &(labels, sizes, periods))
 }
 
 /// The monitor in a model. Channels from a device are in its counts, and named by their position.
@@ -25,15 +24,21 @@ pub fn from_model(stored: &ModelFile) -> Result<Monitor, Error> {
     let by_position = |position: usize| Label::new(position.to_string(), Some(Units::COUNTS));
     let labels: Vec<Label> =
         stored.labels()?.unwrap_or_else(|| (1..=detectors.len()).map(by_position).collect());
-    let sizes = stored.labels::<(Vec<Label>, Vec<usize>)>().ok().flatten();
-    let sizes = sizes.map_or(vec![labels.len()], |(_, sizes)| sizes);
+    let rest = stored.labels::<(Vec<Label>, Vec<usize>, Vec<Option<f64>>)>().ok().flatten();
+    let (sizes, periods) =
+        rest.map_or((vec![labels.len()], Vec::new()), |(_, sizes, periods)| (sizes, periods));
     let total =
         sizes.iter().try_fold(0usize, |total, &size| total.checked_add(size).filter(|_| size > 0));
     if labels.len() != detectors.len() || total != Some(labels.len()) {
         return Err(Error::Malformed);
     }
-    let mut channels =
-        labels.into_iter().zip(&detectors).map(|(label, saved)| Channel::resume(label, saved));
+    let mut periods = periods.into_iter();
+    let mut channels = labels.into_iter().zip(&detectors).map(|(label, saved)| {
+        let mut channel = Channel::resume(label, saved);
+        channel.period =
+            periods.next().flatten().filter(|period| period.is_normal() && *period > 0.0);
+        channel
+    });
     let mut monitor = Monitor::resume(Vec::new());
     sizes.into_iter().for_each(|size| monitor.add_set(channels.by_ref().take(size).collect()));
     monitor.keep_score(true);

@@ -1,157 +1,172 @@
-//! The picture of a watch: signal, learned bands and alarms, kept in constant memory.
+//! The picture of a watch: the signals with their episodes, the score against its threshold, and a
+//! close-up of the view that raised each episode. It is kept in bounded memory.
 
-use std::ops::Range;
+use std::cmp::Reverse;
 
 use itertools::Itertools;
 use learnlet_core::detector::Views;
 
-use crate::detector::{Channel, Monitor};
-use crate::formats::plot::{self, ALARM, Chart, GREY, Layer, color};
+use super::closeup::{CloseUp, Past};
+use super::trace::{Sample, Setting, Trace};
+use crate::detector::{Channel, Feed, Judgement, Monitor};
+use crate::formats::plot::{self, ALARM, Chart, Color, Layer};
 
-/// The most slices of time that are kept; about one for each pixel.
-const SLICES: usize = 1024;
-/// The most channels that are drawn.
-const PANELS: usize = 16;
+/// The most channels that are recorded from the start. Others are from their first alarm on.
+const RECORDED: usize = 256;
+/// The most signals, close-ups and lines of the overview that are drawn.
+const SIGNALS: usize = 8;
+const CLOSE_UPS: usize = 8;
+const LINES: usize = 64;
+/// The first so many episodes get a close-up, and the worst of those are drawn.
+const CANDIDATES: usize = 128;
+/// The characters that fit in a title.
+const TITLE: usize = 88;
 
-/// One channel over a few rows.
-#[derive(Clone, Debug)]
-struct Slice {
-    lowest: f64,
-    highest: f64,
-    /// The value's region at the first row.
-    bands: Vec<(f64, f64)>,
-    training: bool,
-    alarm: bool,
-    /// The first value at which an alarm was raised.
-    raised: Option<f64>,
+/// One channel's record.
+#[derive(Default)]
+struct Record {
+    trace: Trace,
+    /// The highest score that it has had in alarm, and whether it is in an episode.
+    worst: u32,
+    is_in_episode: bool,
 }
 
 /// A record of what a monitor has seen, which gets coarser as it gets longer.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub struct Timeline {
-    rows: u64,
-    /// A slice has 2 to this power rows.
-    width_log2: u32,
-    times: Vec<Option<String>>,
-    panels: Vec<Vec<Slice>>,
+    score: Trace,
+    records: Vec<Record>,
+    past: Past,
+    /// The close-ups that take in more rows, and the others.
+    growing: Vec<CloseUp>,
+    complete: Vec<CloseUp>,
+    episodes: usize,
 }
 
-impl Slice {
-    fn start(channel: &Channel) -> Self {
-        let (snapshot, units) = (channel.snapshot(), channel.label().units);
-        let intervals =
-            snapshot.view(Views::VALUE).map_or(&[][..], |value| value.region.intervals());
-        let bands =
-            intervals.iter().map(|i| (units.value(i.low.into()), units.value(i.high.into())));
-        let (bands, training) = (bands.collect(), snapshot.is_training());
-        Self { lowest: f64::NAN, highest: f64::NAN, bands, training, alarm: false, raised: None }
-    }
-
-    fn add(&mut self, lowest: f64, highest: f64, alarm: bool, raised: Option<f64>) {
-        (self.lowest, self.highest) = (self.lowest.min(lowest), self.highest.max(highest));
-        (self.alarm, self.raised) = (self.alarm || alarm, self.raised.or(raised));
-    }
+fn setting(channel: &Channel) -> Setting {
+    let (snapshot, units) = (channel.snapshot(), channel.label().units);
+    let intervals = snapshot.view(Views::VALUE).map_or(&[][..], |value| value.region.intervals());
+    let bands =
+        intervals.iter().map(|it| (units.value(it.low.into()), units.value(it.high.into())));
+    Setting { bands: bands.collect(), training: snapshot.is_training(), time: None }
 }
 
 impl Timeline {
-    /// Records the row that the monitor has just judged, which had the channels that are `present`.
-    pub fn push(
-        &mut self,
-        monitor: &Monitor,
-        present: impl Iterator<Item = usize>,
-        time: Option<&str>,
-    ) {
-        for channel in monitor.channels().iter().take(PANELS).skip(self.panels.len()) {
-            self.panels.push(vec![Slice::start(channel); self.times.len()]);
-        }
-        if self.rows == (SLICES as u64) << self.width_log2 {
-            self.coarsen();
-        }
-        let starts_slice = self.rows.trailing_zeros() >= self.width_log2;
-        if starts_slice {
-            self.times.push(time.map(String::from));
-            let panels = self.panels.iter_mut().zip(monitor.channels());
-            panels.for_each(|(slices, channel)| slices.push(Slice::start(channel)));
-        }
-        for place in present {
-            let (value, verdict) = monitor.channels()[place].latest();
-            if let Some(slice) = self.panels.get_mut(place).and_then(|slices| slices.last_mut()) {
-                slice.add(value, value, verdict.is_alarm(), verdict.raised.then_some(value));
+    /// Records the row that the feed has just judged.
+    pub fn push(&mut self, feed: &Feed, time: Option<&str>, judgement: Judgement) {
+        let (row, Judgement { score, alarm, raised, training, .. }) = (feed.rows(), judgement);
+        self.score.push(row, Sample { value: score.into(), alarm, raised }, || Setting {
+            bands: vec![(0.0, feed.monitor.threshold().into())],
+            training,
+            time: time.map(String::from),
+        });
+        self.past.push(feed, training);
+        self.records.resize_with(feed.monitor.channels().len(), Record::default);
+        for (place, monitor) in feed.judges() {
+            let (channel, record) = (&monitor.channels()[place], &mut self.records[place]);
+            let (value, verdict) = channel.latest();
+            record.worst = record.worst.max(if verdict.is_alarm() { verdict.score } else { 0 });
+            if place < RECORDED || record.worst > 0 {
+                let sample = Sample { value, alarm: verdict.is_alarm(), raised: verdict.raised };
+                record.trace.push(row, sample, || setting(channel));
             }
+            if verdict.raised && !record.is_in_episode {
+                self.episodes += 1;
+                if self.episodes <= CANDIDATES {
+                    self.growing.extend(CloseUp::new(monitor, place, row, &self.past));
+                }
+            }
+            record.is_in_episode = (record.is_in_episode || verdict.raised) && !verdict.cleared;
+            self.growing
+                .iter_mut()
+                .filter(|it| it.place == place)
+                .for_each(|it| it.push(row, channel));
         }
-        self.rows += 1;
+        self.complete.extend(self.growing.extract_if(.., |it| it.is_complete()));
     }
 
-    fn coarsen(&mut self) {
-        self.width_log2 += 1;
-        self.times = self.times.drain(..).step_by(2).collect();
-        for slices in &mut self.panels {
-            let merged = slices.drain(..).tuples().map(|(mut first, second): (Slice, Slice)| {
-                first.add(second.lowest, second.highest, second.alarm, second.raised);
-                first
-            });
-            *slices = merged.collect();
-        }
-    }
-
-    /// The picture, with a panel for each of the first 16 channels.
+    /// The picture. If there is too much for one, the channels and episodes with the highest scores are drawn.
     pub fn to_svg(&self, monitor: &Monitor) -> Result<String, plot::Error> {
-        let panels = self.panels.iter().zip(monitor.channels());
+        let name = |place: usize| monitor.channels()[place].label().name.as_str();
+        let by_score = (0..self.records.len())
+            .sorted_by_key(|&it| Reverse(self.records[it].worst))
+            .collect_vec();
+        let alarmed = by_score.iter().take_while(|&&place| self.records[place].worst > 0).count();
+        let first = |count: usize| by_score.iter().copied().take(count).sorted().collect_vec();
+
+        let is_crowded = by_score.len() > SIGNALS;
+        let overview = (is_crowded && alarmed > 0).then(|| {
+            let title = format!("Columns in alarm: {alarmed} of {}", by_score.len());
+            self.overview(title, &first(alarmed.min(LINES)), name)
+        });
+        let signals = first(SIGNALS).into_iter().map(|place| {
+            let trace = &self.records[place].trace;
+            trace
+                .draw(self.chart(name(place), ""), "normal values", trace.usual_range())
+                .x_range(self.score.rows())
+        });
+        let threshold = f64::from(monitor.threshold());
+        let limit = [self.score.rows().start, self.score.rows().end].map(|row| (row, threshold));
+        let score = self.score.draw(self.chart("Score", ""), "normal scores", 0.0..1.0);
+        let score = score.with(
+            Layer::line(limit)
+                .label(format!("threshold {}", monitor.threshold()))
+                .color(Color(0, 0, 0))
+                .size(1),
+        );
+
+        let worst = self
+            .complete
+            .iter()
+            .chain(&self.growing)
+            .k_largest_by_key(CLOSE_UPS, |it| (it.score, Reverse(it.row)));
+        let close_ups = worst.sorted_by_key(|it| it.row).map(|close_up| {
+            let CloseUp { row, message, name, trace, .. } = close_up;
+            let rows = match self.episodes {
+                ..=CLOSE_UPS => "row".into(),
+                all => format!("row (the worst {CLOSE_UPS} of {all} episodes are drawn)"),
+            };
+            let mut title = format!("Row {row}: {message}");
+            if let Some((cut, _)) = title.char_indices().nth(TITLE) {
+                title.replace_range(cut.., "…");
+            }
+            trace.draw(
+                Chart::new(title, rows, name),
+                &format!("normal {name}"),
+                trace.whole_range(),
+            )
+        });
         plot::stack(
-            &panels
-                .map(|(slices, channel)| self.chart(slices, &channel.label().name))
-                .collect_vec(),
+            &overview.into_iter().chain(signals).chain([score]).chain(close_ups).collect_vec(),
         )
     }
 
-    fn chart(&self, slices: &[Slice], name: &str) -> Chart {
-        let row = |slice: usize| ((slice as u64) << self.width_log2).min(self.rows) as f64 + 1.0;
-        let range = range(slices);
-        let shown = |value: f64| value.clamp(range.start, range.end);
-        // Neighbours that are alike make one box, so that no seams show.
-        let stretches = |is_on: fn(&Slice) -> bool| {
-            let on = slices.iter().positions(is_on).map(|slice| (slice, slice + 1));
-            let joined = on.coalesce(|a, b| if a.1 == b.0 { Ok((a.0, b.1)) } else { Err((a, b)) });
-            Layer::boxes(
-                joined.map(|(from, to)| ((row(from), f64::NEG_INFINITY), (row(to), f64::INFINITY))),
-            )
-        };
-        let mut from = 0;
-        let bands = slices.chunk_by(|a, b| a.bands == b.bands).flat_map(|alike| {
-            let (left, right) = (row(from), row(from + alike.len()));
-            from += alike.len();
-            alike[0].bands.iter().map(move |&(low, high)| ((left, low), (right, high)))
-        });
-        let numbered = || slices.iter().enumerate().map(|(index, slice)| (row(index), slice));
-        let signal =
-            numbered().flat_map(|(row, s)| [(row, shown(s.lowest)), (row, shown(s.highest))]);
-        let raised = numbered().filter_map(|(row, slice)| Some((row, shown(slice.raised?))));
-
-        let times =
-            self.times.iter().enumerate().skip(slices.len() / 8).step_by(slices.len().div_ceil(4));
-        let ticks =
-            times.filter_map(|(slice, time)| Some((row(slice), time.clone()?))).collect_vec();
-        let chart = Chart::new(name, if ticks.is_empty() { "row" } else { "" }, "")
-            .with(stretches(|slice| slice.training).label("training").color(GREY).opacity(0.15))
-            .with(Layer::boxes(bands).label("normal values").color(color(2)))
-            .with(stretches(|slice| slice.alarm).label("in alarm").color(ALARM).opacity(0.2))
-            .with(Layer::line(signal).color(color(0)).size(1))
-            .with(Layer::points(raised).label("raised").color(ALARM).size(4))
-            .x_range(1.0..row(slices.len()))
-            .y_range(range);
-        if ticks.is_empty() { chart } else { chart.x_ticks(ticks) }
+    /// An empty chart of the whole log.
+    fn chart(&self, title: &str, y_label: &str) -> Chart {
+        let ticks = self.score.ticks();
+        Chart::new(title, if ticks.is_empty() { "row" } else { "" }, y_label)
+            .x_ticks(ticks)
+            .x_range(self.score.rows())
     }
-}
 
-/// The values to show: all but those that are so far out that they would flatten the rest.
-fn range(slices: &[Slice]) -> Range<f64> {
-    let ends = slices.iter().flat_map(|slice| [slice.lowest, slice.highest]);
-    let ends = ends.filter(|end| end.is_finite()).sorted_by(f64::total_cmp).collect_vec();
-    let Some(last) = ends.len().checked_sub(1) else { return 0.0..1.0 };
-    let (low, high) = (ends[last / 100], ends[last - last / 100]);
-    let reach = if low < high { 10.0 * (high - low) } else { f64::INFINITY };
-    let near = ends.into_iter().filter(|end| (low - reach..=high + reach).contains(end));
-    let (low, high) = near.minmax().into_option().unwrap_or((low, high));
-    let padding = if low < high { high / 10.0 - low / 10.0 } else { low.abs().max(1.0) / 10.0 };
-    (low - padding).max(f64::MIN)..(high + padding).min(f64::MAX)
+    /// A line for each of these channels, which shows when it was in alarm.
+    fn overview<'n>(
+        &self,
+        title: String,
+        places: &[usize],
+        name: impl Fn(usize) -> &'n str,
+    ) -> Chart {
+        let lines = places.iter().enumerate().map(|(line, &place)| (-(line as f64), place));
+        let boxes = lines.clone().flat_map(|(y, place)| {
+            self.records[place]
+                .trace
+                .alarms()
+                .map(move |rows| ((rows.start, y - 0.4), (rows.end, y + 0.4)))
+        });
+        self.chart(&title, "")
+            .with(Layer::boxes(boxes).color(ALARM).opacity(0.8))
+            .y_ticks(lines.map(|(y, place)| (y, name(place).chars().take(20).collect())))
+            .y_range(0.5 - places.len() as f64..0.5)
+            .height(100 + 18 * places.len() as u32)
+    }
 }

@@ -33,6 +33,7 @@ pub struct Chart {
     x: Request,
     y: Request,
     layers: Vec<Layer>,
+    height: Option<u32>,
 }
 
 impl Chart {
@@ -40,7 +41,7 @@ impl Chart {
     pub fn new(title: impl AsRef<str>, x_label: impl AsRef<str>, y_label: impl AsRef<str>) -> Self {
         let axis = |label| Request { label: printable(label), ..Request::default() };
         let (x, y) = (axis(x_label.as_ref()), axis(y_label.as_ref()));
-        Self { title: printable(title.as_ref()), x, y, layers: Vec::new() }
+        Self { title: printable(title.as_ref()), x, y, layers: Vec::new(), height: None }
     }
 
     /// Adds a layer, above the others.
@@ -82,6 +83,17 @@ impl Chart {
     pub fn x_ticks(mut self, ticks: impl IntoIterator<Item = (f64, String)>) -> Self {
         self.x.ticks = ticks.into_iter().map(|(at, label)| (at, printable(&label))).collect();
         self
+    }
+
+    /// Labels these places on the vertical axis.
+    pub(crate) fn y_ticks(mut self, ticks: impl IntoIterator<Item = (f64, String)>) -> Self {
+        self.y.ticks = ticks.into_iter().map(|(at, label)| (at, printable(&label))).collect();
+        self
+    }
+
+    /// Sets the height, in pixels.
+    pub(crate) fn height(self, height: u32) -> Self {
+        Self { height: Some(height), ..self }
     }
 
     /// The chart as a picture of its own.
@@ -191,17 +203,21 @@ impl Chart {
 
 /// One picture of several charts, each below the last, with their axes aligned.
 pub fn stack(charts: &[Chart]) -> Result<String, Error> {
-    let height = if charts.len() == 1 { 520 } else { 300 * charts.len().max(1) as u32 };
+    let usual = if charts.len() == 1 { 520 } else { 300 };
+    let heights = charts.iter().map(|chart| chart.height.unwrap_or(usual));
+    let height = heights.clone().sum::<u32>().max(usual);
     let axes = charts.iter().map(Chart::axes).collect_vec();
     let longest = axes.iter().map(|(_, y)| y.longest_label()).max().unwrap_or(0);
     let mut svg = String::new();
     let picture = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
     picture.fill(&WHITE)?;
-    for ((chart, axes), area) in
-        charts.iter().zip(axes).zip(picture.split_evenly((charts.len().max(1), 1)))
-    {
+    let mut rest = picture.clone();
+    for ((chart, axes), height) in charts.iter().zip(axes).zip(heights) {
+        let area;
+        (area, rest) = rest.split_vertically(height);
         chart.draw(&area, axes, (longest * CHARACTER) as i32 + 40 + EDGE)?;
     }
+    drop(rest);
     picture.present()?;
     drop(picture);
     Ok(svg)

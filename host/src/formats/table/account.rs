@@ -95,6 +95,8 @@ pub enum ColumnReason {
     Clock,
     /// It says which sensor each row is from.
     Sensor,
+    /// It says which rows are faults.
+    Labels,
     /// It holds words.
     Text,
     /// It holds no number.
@@ -112,10 +114,12 @@ impl Account {
     pub fn notes(&self) -> Vec<String> {
         const SHOWN: usize = 24;
         let mut notes = Vec::new();
-        let unasked = self
-            .columns_left_out
-            .iter()
-            .filter(|it| !matches!(it.reason, ColumnReason::NotChosen | ColumnReason::Stamps));
+        let unasked = self.columns_left_out.iter().filter(|it| {
+            !matches!(
+                it.reason,
+                ColumnReason::NotChosen | ColumnReason::Stamps | ColumnReason::Labels
+            )
+        });
         for (reason, columns) in &unasked.sorted_by_key(|it| it.reason).chunk_by(|it| it.reason) {
             let mut names = columns.map(|it| format!("{:?}", excerpt(&it.column)));
             let shown = names.by_ref().take(SHOWN).join(", ");
@@ -168,6 +172,7 @@ impl fmt::Display for ColumnReason {
             Self::Stamps => "taken for time stamps",
             Self::Clock => "taken for a clock or a row counter",
             Self::Sensor => "taken for the names of sensors",
+            Self::Labels => "taken for labels",
             Self::Text => "left out as text",
             Self::Empty => "left out for holding no number",
             Self::Rare => "left out for having too few readings",

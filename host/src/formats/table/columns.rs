@@ -28,6 +28,7 @@ impl Layout {
     /// What to say of a column that gave no readings.
     pub(super) fn left_out(&self, index: usize, were_others_chosen: bool) -> ColumnLeftOut {
         let reason = match self.columns[index].kind {
+            _ if self.labels == Some(index) => ColumnReason::Labels,
             _ if were_others_chosen => ColumnReason::NotChosen,
             Kind::Time if self.counters.iter().any(|it| it.column == index) => ColumnReason::Clock,
             Kind::Time => ColumnReason::Stamps,
@@ -73,6 +74,11 @@ impl Table<'_> {
     /// The column that labels the rows in time, if there is one.
     pub fn time_column(&self) -> Option<usize> {
         self.layout().clock.as_ref().map(|clock| clock.column)
+    }
+
+    /// The column that [says which rows are faults](super::Options::labels), if there is one.
+    pub(crate) fn labels_column(&self) -> Option<usize> {
+        self.layout().labels
     }
 
     /// The column of that name, in any letter case, or else at that position, counted from 1.

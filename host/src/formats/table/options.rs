@@ -21,6 +21,8 @@ pub struct Options {
     pub clock: Role,
     /// The column that says which sensor each row is from.
     pub sensor: Role,
+    /// A column that says which rows are known faults. It gives no signal.
+    pub labels: Option<String>,
     /// Whether to leave a log whose newest row comes first in that order.
     pub keep_order: bool,
 }

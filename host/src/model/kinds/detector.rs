@@ -3,10 +3,12 @@
 use std::fmt::{self, Display};
 
 use itertools::Itertools;
+use learnlet_core::detector::readings_in;
 use serde::Serialize;
 
 use crate::Error;
-use crate::detector::{Channel, Feed, Learning, Monitor, Normal, Quantity, Units};
+use crate::detector::watch::{Options, watch_table};
+use crate::detector::{self, Learning, Monitor, Normal, Quantity, Seconds, Units};
 use crate::formats::table::Table;
 use crate::model::Description;
 use crate::model::check::Tally;
@@ -14,13 +16,19 @@ use crate::model::check::Tally;
 #[derive(Serialize)]
 struct Report<'a> {
     false_alarms: f64,
+    threshold: Quantity,
+    /// Whether it was merged from those of some units, and whether it lacks names and units.
+    fleet: bool,
+    in_counts: bool,
     columns: Vec<Column<'a>>,
 }
 
 #[derive(Serialize)]
 struct Column<'a> {
     name: &'a str,
-    readings: u32,
+    readings: u64,
+    /// The seconds between two readings.
+    period: Option<f64>,
     state: &'static str,
     #[serde(flatten)]
     units: Units,
@@ -38,9 +46,17 @@ impl<'a> Column<'a> {
             Learning::ON => "learning",
             _ => "frozen",
         };
-        let (readings, views) = (detector.readings(), channel.normals());
+        let (readings, views) = (readings_in(detector.readings()), channel.normals());
         let partners = monitor.partners(place).map(|partner| &*partner.label().name).collect();
-        Self { name: &label.name, readings, state, units: label.units, views, partners }
+        Self {
+            name: &label.name,
+            readings,
+            period: channel.period(),
+            state,
+            units: label.units,
+            views,
+            partners,
+        }
     }
 }
 
@@ -48,50 +64,79 @@ pub(crate) fn describe(saved: &Monitor) -> Description {
     let mut monitor = saved.clone();
     monitor.catch_up();
     let columns = (0..monitor.channels().len()).map(|place| Column::new(&monitor, place)).collect();
-    Description::of(&Report { false_alarms: saved.false_alarms(), columns })
+    let fleet = saved.channels().iter().any(|channel| channel.snapshot().is_fleet());
+    let (false_alarms, threshold, in_counts) = (
+        saved.false_alarms(),
+        Quantity::rounded(saved.threshold().into(), 1e-4),
+        saved.lacks_units(),
+    );
+    Description::of(&Report { false_alarms, threshold, fleet, in_counts, columns })
 }
 
 pub(in crate::model) fn check(
     saved: &Monitor,
-    mut table: Table,
+    table: Table,
     tally: &mut Tally,
 ) -> Result<(), Error> {
     let mut monitor = saved.clone();
     monitor.deploy()?;
     saved.cautions().for_each(|caution| tally.note(caution));
 
-    let mut feed = Feed::resume(&mut table, &[], monitor, false)?;
-    loop {
-        while let Some(row) = table.buffered_row()? {
-            if feed.push(&row)?.alarm {
-                tally.reject(row.line(), feed.judges().filter_map(Channel::alarm).format("; "))?;
-            } else {
-                tally.accept();
-            }
-        }
-        tally.flush()?;
-        if !table.wait()? {
-            break;
-        }
+    let options =
+        Options { model: Some(monitor), scores: tally.wants_scores(), ..Options::default() };
+    let observer = tally.observer;
+    let report = match watch_table(table, &options, |event| tally.tell(event), observer) {
+        Err(detector::Error::Output(error)) => return Err(Error::Output(error)),
+        watched => watched?.report,
+    };
+    if report.gaps > 0 {
+        tally.note(format!("gaps in time: {}", report.gaps));
     }
-    tally.account(feed.signals.account(&table));
-    if let skipped @ 1.. = feed.signals.counts().map(|(_, skipped)| skipped).sum::<u64>() {
-        tally.note(format!("skipped cells without a number: {skipped}"));
+    if report.skipped > 0 {
+        tally.note(format!("skipped cells without a number: {}", report.skipped));
     }
-    if let clipped @ 1.. = feed.monitor.channels().iter().map(Channel::clipped).sum::<u64>() {
+    if let clipped @ 1.. = report.columns.iter().map(|column| column.clipped).sum::<u64>() {
         tally.note(format!("values beyond the range of the model's units, and clipped: {clipped}"));
     }
-    // A rejection says more than that a column had no number, which may well be its cause.
-    if tally.has_rejected() { Ok(()) } else { Ok(feed.finish(&table, true)?) }
+    let totals = &mut tally.totals;
+    totals.input = Some(report.input);
+    (totals.rows, totals.rejected, totals.episodes) =
+        (report.rows, report.rows_in_alarm, Some(report.episodes));
+    Ok(())
 }
 
 impl Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "A detector whose false alarms are capped at {}.", self.false_alarms as f32)?;
-        for Column { name, readings, state, units: Units { offset, scale }, views, partners } in
-            &self.columns
+        let kind = if self.fleet { "A fleet's detector" } else { "A detector" };
+        write!(
+            f,
+            "{kind} whose false alarms are capped at {}",
+            Quantity::brief(self.false_alarms)
+        )?;
+        let period = self.columns.iter().filter_map(|column| column.period).reduce(f64::min);
+        period.iter().try_for_each(|period| {
+            write!(f, " of the rows, or one in {}", Seconds(period / self.false_alarms))
+        })?;
+        writeln!(f, ". Its threshold is {}.", self.threshold)?;
+        if self.in_counts {
+            writeln!(
+                f,
+                "It comes from a device, so it has no names, and its units are the device's counts."
+            )?;
+        }
+        for Column {
+            name,
+            readings,
+            period,
+            state,
+            units: Units { offset, scale },
+            views,
+            partners,
+        } in &self.columns
         {
-            writeln!(f, "{name}: {readings} readings, {state}")?;
+            write!(f, "{name}: {readings} readings")?;
+            period.iter().try_for_each(|&period| write!(f, ", one every {}", Seconds(period)))?;
+            writeln!(f, ", {state}")?;
             // A view that waits has no region to print. The value shows what it has seen meanwhile.
             let (waiting, judged): (Vec<_>, Vec<_>) =
                 views.iter().partition(|normal| normal.is_waiting());

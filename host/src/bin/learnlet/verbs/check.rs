@@ -3,14 +3,16 @@
 use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
-use learnlet::model::{Checked, Input, Rejection, Rejections};
-use learnlet::{Error, Model};
+use anyhow::{Result, ensure};
+use learnlet::Error;
+use learnlet::detector::watch::Event;
+use learnlet::model::{Checked, Input, Kind, Rejection, Rejections};
 
 use super::Outcome;
+use super::watch::output::{Form, Lines, Output};
 use crate::console::{self, Console};
 use crate::escape::Escaping;
-use crate::options::TableFormat;
+use crate::options::{TableFormat, UnitsOf};
 
 /// Judge rows or traces against a saved model; exit with 1 if any is rejected
 #[derive(clap::Args)]
@@ -21,21 +23,42 @@ pub struct Args {
     /// A table, or for an automaton one trace a line; `-` is standard input
     file: PathBuf,
     #[command(flatten)]
+    lines: Lines,
+    #[command(flatten)]
+    units: UnitsOf,
+    #[command(flatten)]
     format: TableFormat,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Outcome> {
-    let model = Model::open(&args.model)?;
+    let model = args.units.open(&args.model)?;
     let input = Input::file(&args.file).with_format(args.format.options());
-    let mut printer = Printer { out: console.stream(), json: console.json, has_begun: false };
-    let checked = match model.check(input, &mut printer, console) {
-        // Nothing but a rejection is printed before the end.
+    let checked = match args.lines.form(console)? {
+        form @ (Form::Scores | Form::Events) => {
+            ensure!(model.kind() == Kind::Detector, "only a detector has scores and events");
+            let mut printer =
+                LinePrinter { output: Output::new(console, form), has_rejected: false };
+            let checked = model.check(input, &mut printer, console);
+            console::unless_closed(printer.output.flush())?;
+            checked.inspect(|checked| console.note(checked.to_string().trim_end()))
+        }
+        form => {
+            let mut printer =
+                Printer { out: console.stream(), json: form == Form::Json, has_begun: false };
+            let checked = model.check(input, &mut printer, console);
+            if let Ok(checked) = &checked {
+                console::unless_closed(printer.finish(checked))?;
+            }
+            checked
+        }
+    };
+    let checked = match checked {
+        // Neither printer fails on a closed pipe before there has been a rejection.
         Err(Error::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => {
             return Ok(Outcome::Rejected);
         }
         checked => checked?,
     };
-    console::unless_closed(printer.finish(&checked))?;
     Ok(if checked.rejected == 0 { Outcome::Done } else { Outcome::Rejected })
 }
 
@@ -58,8 +81,37 @@ impl Rejections for Printer {
         Ok(serde_json::to_writer(&mut self.out, rejection)?)
     }
 
+    fn event(&mut self, event: Event) -> io::Result<()> {
+        match event {
+            Event::Cleared(cleared) if !self.json => writeln!(self.out, "  {cleared}"),
+            _ => Ok(()),
+        }
+    }
+
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
+    }
+}
+
+/// Prints a detector's scores or events, as `watch` does.
+struct LinePrinter<'c> {
+    output: Output<'c>,
+    has_rejected: bool,
+}
+
+impl Rejections for LinePrinter<'_> {
+    fn push(&mut self, _: &Rejection) -> io::Result<()> {
+        self.has_rejected = true;
+        Ok(())
+    }
+
+    fn event(&mut self, event: Event) -> io::Result<()> {
+        let printed = self.output.print(event);
+        if self.has_rejected { printed } else { console::unless_closed(printed) }
+    }
+
+    fn wants_scores(&self) -> bool {
+        true
     }
 }
 

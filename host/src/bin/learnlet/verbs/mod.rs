@@ -8,6 +8,7 @@ mod diff;
 mod experiment;
 mod export;
 mod levels;
+mod merge;
 mod modes;
 mod rules;
 mod sample;
@@ -38,6 +39,7 @@ pub enum Verb {
     Automaton(automaton::Args),
     Diff(diff::Args),
     Check(check::Args),
+    Merge(merge::Args),
     Show(show::Args),
     Sample(sample::Args),
     Export(export::Args),
@@ -57,6 +59,7 @@ impl Verb {
             Self::Density(args) => density::run(args, console),
             Self::Rules(args) => rules::run(args, console),
             Self::Automaton(args) => automaton::run(args, console),
+            Self::Merge(args) => merge::run(args, console),
             Self::Show(args) => show::run(args, console),
             Self::Sample(args) => sample::run(args, console),
             Self::Export(args) => export::run(args, console),

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use learnlet::Model;
 
 use crate::console::Console;
+use crate::options::UnitsOf;
 
 /// Describe a saved model, and what it needs on a device
 #[derive(clap::Args)]
@@ -13,10 +13,12 @@ use crate::console::Console;
 pub struct Args {
     /// A model that `--save` wrote, or a dump of a device's flash
     model: PathBuf,
+    #[command(flatten)]
+    units: UnitsOf,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    let mut description = Model::open(&args.model)?.describe()?;
+    let mut description = args.units.open(&args.model)?.describe()?;
     if description.is_abridged {
         description.text =
             format!("{}, which `export --format dot` lists\n", description.text.trim_end());

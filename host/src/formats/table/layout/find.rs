@@ -139,7 +139,10 @@ impl Layout {
                 Vec::from_iter(chosen_clock.map(|column| Counter { column, proof: Proof::Certain }))
             }
         };
-        counters.retain(|counter| Some(counter.column) != chosen_sensor);
+        let labels =
+            options.labels.as_ref().map(|name| columns::find(&columns, name)).transpose()?;
+        labels.into_iter().for_each(|column| columns[column].kind = Kind::Text);
+        counters.retain(|counter| ![chosen_sensor, labels].contains(&Some(counter.column)));
         // A table has readings: if all its numbers count up, the last are a total or a duration.
         let may_be_readings = |column: &&Column| {
             column.may_hold_readings()
@@ -158,6 +161,8 @@ impl Layout {
             clocks::clock(rows, columns, mark, chosen_clock).filter(|_| options.clock != Role::None)
         };
         let mut timed = clock(rows, &columns);
+        // Labels such as `normal` and `fault` must not pass for the names of sensors.
+        labels.into_iter().for_each(|column| columns[column].kind = Kind::Time);
         let sensors = match options.sensor {
             Role::None => Sensors::default(),
             _ => Sensors::find(
@@ -168,6 +173,7 @@ impl Layout {
                 chosen_sensor,
             ),
         };
+        labels.into_iter().for_each(|column| columns[column].kind = Kind::Text);
         if let Some(&first) = sensors.columns.first() {
             // Only the rows of one sensor show its rate and its order.
             let own = rows
@@ -196,6 +202,7 @@ impl Layout {
                 clock,
                 counters,
                 sensors,
+                labels,
                 together,
                 rate,
             },

@@ -41,6 +41,7 @@ pub struct Layout {
     pub(super) clock: Option<Clock>,
     pub(super) counters: Vec<Counter>,
     pub(super) sensors: Sensors,
+    pub(super) labels: Option<usize>,
     /// The columns of readings, in groups that come on the same lines.
     pub(super) together: Vec<Vec<usize>>,
     /// The rows in a second, if the log tells.

@@ -89,6 +89,7 @@ impl Sensor {
                     Test::Pace(Pace::new(counter.proof))
                 }
                 (Kind::Time, _) => continue,
+                _ if layout.labels == Some(index) => continue,
                 (Kind::Text, _) if layout.sensors.value != Some(index) => Test::Numbers(SETTLED, 0),
                 _ => Test::Numbers(1, 0),
             };

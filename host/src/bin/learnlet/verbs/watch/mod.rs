@@ -1,20 +1,20 @@
 //! The `watch` verb.
 
 mod outlet;
-mod output;
+pub mod output;
 mod tuning;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
-use learnlet::detector::watch::{Options, watch};
-use learnlet::formats::file;
+use anyhow::{Result, bail};
+use learnlet::detector::watch::{Options, watch, watch_files};
 use learnlet::formats::stream::Stream;
-use learnlet::{Error, Model, Observer};
+use learnlet::formats::table;
+use learnlet::{Error, Observer};
 
 use crate::console::Console;
-use crate::options::{Plot, Save, TableFormat, check_outputs};
-use output::Output;
+use crate::options::{Plot, Save, TableFormat, UnitsOf, check_outputs};
+use output::{Form, Lines, Output};
 use tuning::Tuning;
 
 /// Learn each numeric column of a log as it streams, and report alarms at once
@@ -26,9 +26,9 @@ use tuning::Tuning;
     after_help = "Example:\n  learnlet watch examples/pump.csv --plot pump.svg --save pump.model"
 )]
 pub struct Args {
-    /// A table or a log, also as gzip or WAV; `-` is standard input, which may be a live pipe
+    /// A table or a log, also as gzip or WAV; `-` is standard input, which may be a live pipe. Several are separate recordings
     #[arg(required_unless_present = "serial")]
-    file: Option<PathBuf>,
+    file: Vec<PathBuf>,
     /// Read the board on this serial port, instead of a file
     #[arg(long, value_name = "PORT", conflicts_with = "file")]
     serial: Option<String>,
@@ -41,18 +41,22 @@ pub struct Args {
     /// Watch this column or sensor, by name or position [default: all that hold numbers]
     #[arg(long, value_name = "C")]
     column: Vec<String>,
-    /// Learn nothing after training
-    #[arg(long)]
-    freeze: bool,
-    /// Take a fault that has lasted N rows as the new normal [default: never]
-    #[arg(long, value_name = "N")]
-    accept_after: Option<u32>,
-    /// Print `row,score,alarm,raised` for every row, as CSV
-    #[arg(long)]
-    scores: bool,
-    /// Go on from a saved detector, with its settings
-    #[arg(long, value_name = "MODEL", conflicts_with = "Tuning")]
+    /// The rows in a second [default: from the log's times, or a WAV file's header]
+    #[arg(long, value_name = "HZ")]
+    rate: Option<f64>,
+    /// Compare the alarms with this column of known faults, at several thresholds
+    #[arg(long, value_name = "C")]
+    labels: Option<String>,
+    #[command(flatten)]
+    lines: Lines,
+    /// Go on from a saved detector, with its settings but for those that are given
+    #[arg(long, value_name = "MODEL")]
     model: Option<PathBuf>,
+    /// Judge by a fleet's detector while a new one trains, and then by that
+    #[arg(long, value_name = "MODEL", conflicts_with = "model")]
+    fleet: Option<PathBuf>,
+    #[command(flatten)]
+    units: UnitsOf,
     #[command(flatten)]
     save: Save,
     #[command(flatten)]
@@ -67,37 +71,36 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<()> {
-    ensure!(!(args.scores && console.json), "--scores prints CSV, so it cannot go with --json");
+    let form = args.lines.form(console)?;
     // Only the model may take the place of the one that it goes on from.
-    check_outputs(&args.file, &[&args.save.save, &args.plot.plot, &args.readings])?;
+    let inputs = args.file.iter().chain(&args.fleet).chain(&args.units.units);
+    check_outputs(inputs, &[&args.save.save, &args.plot.plot, &args.readings])?;
     check_outputs(&args.model, &[&args.plot.plot, &args.readings])?;
-    let model = match args
-        .model
-        .as_ref()
-        .map(|path| Ok::<_, Error>((path, Model::open(path)?)))
-        .transpose()?
-    {
-        Some((_, Model::Detector(monitor))) => Some(monitor),
-        Some((path, other)) => {
-            bail!("{}: the model is {}, not a detector", file::name(path), other.kind())
-        }
-        None => None,
+    let open = |path: &Option<PathBuf>| {
+        path.as_ref().map(|path| args.units.open_detector(path)).transpose()
     };
-    let log = args.open()?;
+    let (model, fleet) = (open(&args.model)?, open(&args.fleet)?);
+    let log = (args.file.len() <= 1).then(|| args.open()).transpose()?;
     let options = Options {
         columns: args.column,
-        table: args.format.options(),
+        table: table::Options { labels: args.labels, ..args.format.options() },
         settings: args.tuning.settings(),
         model,
-        freeze: args.freeze,
-        accept_after: args.accept_after,
-        scores: args.scores || console.json,
+        fleet,
+        changes: args.tuning.changes(),
+        rate: args.rate,
+        scores: form != Form::Text,
         save: args.save.save,
         plot: args.plot.plot,
         readings: args.readings,
     };
-    let (mut output, is_live) = (Output::new(console, args.scores), log.is_live());
-    match watch(log, &options, |event| output.print(event), console) {
+    let (mut output, is_live) =
+        (Output::new(console, form), log.as_ref().is_some_and(Stream::is_live));
+    let watched = match log {
+        Some(log) => watch(log, &options, |event| output.print(event), console),
+        None => watch_files(&args.file, &options, |event| output.print(event), console),
+    };
+    match watched {
         Ok(watched) => {
             if console.should_stop() && !is_live {
                 console.note("stopped by a signal, before the end of the file");
@@ -114,7 +117,7 @@ pub fn run(args: Args, console: &Console) -> Result<()> {
 
 impl Args {
     fn open(&self) -> Result<Stream> {
-        match (&self.file, &self.serial) {
+        match (self.file.first(), &self.serial) {
             (Some(path), _) => Ok(Stream::open(path)?),
             #[cfg(feature = "serial")]
             (_, Some(port)) => {

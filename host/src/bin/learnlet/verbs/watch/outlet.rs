@@ -8,6 +8,7 @@ use std::time::Duration;
 use learnlet::Observer;
 
 use crate::console::Console;
+use crate::escape::Escaping;
 
 /// After a signal, output that is not taken within this time is given up.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -22,9 +23,9 @@ pub struct Outlet<'c> {
 }
 
 impl<'c> Outlet<'c> {
-    pub fn new(console: &'c Console) -> Self {
+    pub fn new(console: &'c Console, is_json: bool) -> Self {
         let ((chunks, inbox), (outbox, results)) = (mpsc::channel::<Vec<u8>>(), mpsc::channel());
-        let mut out = console.stdout();
+        let mut out = Escaping { is_json, ..console.stdout() };
         thread::spawn(move || {
             inbox
                 .iter()

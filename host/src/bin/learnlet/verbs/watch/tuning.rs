@@ -1,64 +1,93 @@
 //! The detector's settings as options.
 
-use learnlet::detector::{Config, Settings, Units, Views};
+use learnlet::detector::{Changes, FalseAlarms, Learning, Settings, Span, Units, Views};
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Detector (times are in rows that hold a number)")]
+#[command(
+    next_help_heading = "Detector (a LENGTH is a number of rows, or a time such as 90s, 12h or 3d)"
+)]
 pub struct Tuning {
-    /// The length of training
-    #[arg(long, value_name = "N", default_value_t = Config::DEFAULT.training, value_parser = clap::value_parser!(u32).range(1..))]
-    train: u32,
-    /// A cap on the share of stationary rows that are in alarm, over all columns
-    #[arg(long, value_name = "P", default_value_t = Settings::default().false_alarms)]
-    false_alarms: f64,
+    /// The length of training [default: 1000, or all of several logs]
+    #[arg(long, value_name = "LENGTH", value_parser = training)]
+    train: Option<Span>,
+    /// A cap on false alarms over all columns: a share of the rows, or a rate such as 1/month [default: 0.001]
+    #[arg(long, value_name = "P")]
+    false_alarms: Option<FalseAlarms>,
+    /// The score from which a row is in alarm; --labels helps to choose it [default: 0.5]
+    #[arg(long, value_name = "X")]
+    threshold: Option<f32>,
+    /// Learn nothing after training
+    #[arg(long)]
+    freeze: bool,
+    /// Let a frozen --model learn again
+    #[arg(long, conflicts_with = "freeze", requires = "model")]
+    thaw: bool,
+    /// Take a fault that has lasted this long as the new normal [default: never]
+    #[arg(long, value_name = "LENGTH")]
+    accept_after: Option<Span>,
+    /// An episode is cleared after this long a calm, and reports are this far apart [default: 128]
+    #[arg(long, value_name = "LENGTH")]
+    hold_off: Option<Span>,
     /// The views that may fire: value, mean, drift, rms, dwell, residual, stuck, misfit, bias, miss, surprise, unrest, noise, band, level, missing [default: all]
     #[arg(long, value_name = "VIEW,…", value_delimiter = ',', value_parser = view)]
     views: Vec<Views>,
-    /// The time constant of the short mean and the RMS, a power of two
-    #[arg(long, value_name = "N", default_value_t = 1 << Config::DEFAULT.short_log2, value_parser = power_of_two)]
-    short: u32,
-    /// The time constant of the long mean, a power of two
-    #[arg(long, value_name = "N", default_value_t = 1 << Config::DEFAULT.long_log2, value_parser = power_of_two)]
-    long: u32,
-    /// About how many judged rows are remembered, a power of two
-    #[arg(long, value_name = "N", default_value_t = 1 << Config::DEFAULT.memory_log2, value_parser = power_of_two)]
-    memory: u32,
-    /// Judge and learn only one row in N
-    #[arg(long, value_name = "N", default_value_t = Config::DEFAULT.decimation, value_parser = clap::value_parser!(u32).range(1..=65535))]
-    decimation: u32,
-    /// Alarm only after N abnormal rows in a row
-    #[arg(long, value_name = "N", default_value_t = Config::DEFAULT.debounce, value_parser = clap::value_parser!(u16).range(1..=255))]
-    debounce: u16,
-    /// An episode is cleared after this many calm rows, and reports are at least this far apart
-    #[arg(long, value_name = "N", default_value_t = Config::DEFAULT.hold_off)]
-    hold_off: u32,
+    /// The time constant of the short mean and the RMS, a power of two [default: 16]
+    #[arg(long, value_name = "N", value_parser = logarithm)]
+    short: Option<u8>,
+    /// The time constant of the long mean, a power of two [default: 256]
+    #[arg(long, value_name = "N", value_parser = logarithm)]
+    long: Option<u8>,
+    /// About how many judged rows are remembered, a power of two [default: all]
+    #[arg(long, value_name = "N", value_parser = logarithm)]
+    memory: Option<u8>,
+    /// Judge and learn only one row in N [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65535))]
+    decimation: Option<u32>,
+    /// Alarm only after N abnormal rows in a row [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=255))]
+    debounce: Option<u16>,
     /// Bins in the sketch of the value
-    #[arg(long, value_name = "N", default_value_t = Settings::default().bins)]
+    #[arg(long, value_name = "N", default_value_t = Settings::default().bins, conflicts_with = "model")]
     bins: usize,
     /// The device reads round((value - offset) × scale) [default: chosen from the first rows]
-    #[arg(long, value_name = "X")]
+    #[arg(long, value_name = "X", conflicts_with = "model")]
     scale: Option<f64>,
     /// The value that the device reads as zero [default: 0 with --scale]
-    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    #[arg(long, value_name = "X", allow_negative_numbers = true, conflicts_with = "model")]
     offset: Option<f64>,
 }
 
 impl Tuning {
     pub fn settings(&self) -> Settings {
-        let config = Config {
-            training: self.train,
-            hold_off: self.hold_off,
-            decimation: self.decimation,
-            debounce: self.debounce,
-            views: self.views.iter().copied().reduce(Views::union).unwrap_or(Views::all()),
-            short_log2: self.short.ilog2() as u8,
-            long_log2: self.long.ilog2() as u8,
-            memory_log2: self.memory.ilog2() as u8,
-            ..Config::DEFAULT
-        };
         let units = Units { offset: self.offset.unwrap_or(0.0), scale: self.scale.unwrap_or(1.0) };
         let units = (self.scale.is_some() || self.offset.is_some()).then_some(units);
-        Settings { config, false_alarms: self.false_alarms, bins: self.bins, units }
+        Settings { bins: self.bins, units, ..Settings::default() }
+    }
+
+    pub fn changes(&self) -> Changes {
+        Changes {
+            training: self.train,
+            false_alarms: self.false_alarms,
+            threshold: self.threshold,
+            hold_off: self.hold_off,
+            accept_after: self.accept_after,
+            learning: self.freeze.then_some(Learning::FROZEN).or(self.thaw.then_some(Learning::ON)),
+            debounce: self.debounce,
+            decimation: self.decimation,
+            views: self.views.iter().copied().reduce(Views::union),
+            short_log2: self.short,
+            long_log2: self.long,
+            memory_log2: self.memory,
+        }
+    }
+}
+
+fn training(text: &str) -> Result<Span, String> {
+    match text.parse() {
+        Ok(Span::Rows(0) | Span::Time(std::time::Duration::ZERO)) => {
+            Err("training needs some rows".into())
+        }
+        parsed => parsed.map_err(|error| error.to_string()),
     }
 }
 
@@ -68,7 +97,9 @@ fn view(name: &str) -> Result<Views, String> {
         .ok_or_else(|| format!("the views are {}", names()))
 }
 
-fn power_of_two(text: &str) -> Result<u32, &'static str> {
+fn logarithm(text: &str) -> Result<u8, &'static str> {
     let is_fit = |number: &u32| number.is_power_of_two() && *number <= 1 << 24;
-    text.parse().ok().filter(is_fit).ok_or("expected a power of two, up to 16777216")
+    let number =
+        text.parse().ok().filter(is_fit).ok_or("expected a power of two, up to 16777216")?;
+    Ok(number.ilog2() as u8)
 }
