@@ -23,7 +23,7 @@
 //! | Part | Modules |
 //! |---|---|
 //! | Views turn readings into streams of integers | `views`, `gap` |
-//! | An envelope is one view's level set, with its evidence | `envelope`, `blocks`, `margin`; `modes` and `records` for the value |
+//! | An envelope is one view's level set, with its evidence | `envelope`, `margin`; `modes` and `records` for the value |
 //! | The alarm owns episodes, reports and what may be learned | `alarm`; `score` ranks readings, and `threshold` cuts that rank |
 //! | The schedule decides what runs on which reading | `schedule`; `pass` and `value` follow it |
 //! | A group relates channels to one another | `group` |
@@ -33,7 +33,6 @@
 
 mod alarm;
 mod blank;
-mod blocks;
 mod borrowed;
 mod config;
 mod control;
@@ -49,7 +48,6 @@ mod memory;
 mod modes;
 mod pass;
 mod records;
-mod scale;
 mod schedule;
 mod score;
 mod settings;

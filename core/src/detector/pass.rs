@@ -4,13 +4,13 @@
 //! Nearly every sample is *routine*: it is inside its fence, is no extreme of its block, and is not
 //! drawn for the block's sums. Such a sample costs a few comparisons.
 
-use super::envelope::Envelope;
+use super::envelope::{Envelope, blocks};
 use super::log2::Log2;
 use super::schedule::Dice;
 use super::shape::{OCTAVE_SLOTS, OCTAVE_VIEWS};
 use super::state::{Mode, State};
 use super::views::{Filters, Octave, View, list};
-use super::{LOG_ONE, Views, blocks, score};
+use super::{LOG_ONE, Views, score};
 use crate::density::Interval;
 
 /// A view beyond this distance keeps an episode open: four fifths of the way to the fence.

@@ -87,9 +87,9 @@ impl Channel {
     /// Puts other settings in force, and keeps what has been learned.
     pub(super) fn reconfigure(&mut self, config: Config) -> Result<(), Error> {
         let (old, snapshot) = (*self.snapshot().config(), self.snapshot());
-        let measures = |it: &Config| (it.short_log2, it.long_log2, it.decimation.max(1));
+
         let has_more_to_learn =
-            measures(&old) != measures(&config) || !old.views.contains(config.views);
+            time_scales(&old) != time_scales(&config) || !old.views.contains(config.views);
         if has_more_to_learn && config.learning != Learning::ON && !snapshot.is_training() {
             return Err(Error::Frozen(self.label.name.clone()));
         }
@@ -198,6 +198,11 @@ impl Channel {
     pub(super) fn settle_units(&mut self) {
         self.label.history.take_if(|history| !history.is_constant());
     }
+}
+
+/// The settings that decide what the views measure.
+pub(super) fn time_scales(config: &Config) -> (u8, u8, u32) {
+    (config.short_log2, config.long_log2, config.decimation.max(1))
 }
 
 impl Member for Channel {

@@ -22,6 +22,7 @@ mod report;
 use itertools::Itertools;
 use learnlet_core::detector::{Conversion, Views};
 
+use super::channel::time_scales;
 use super::{Channel, Error, Label, Monitor, Units};
 use report::Traits;
 pub use report::{Column, Difference, Report};
@@ -79,11 +80,7 @@ fn counterparts<'a>(fleet: &Monitor, unit: &'a Monitor) -> Result<Vec<&'a Channe
             |theirs: &&Channel| theirs.label().name.eq_ignore_ascii_case(&ours.label().name);
         let mut candidates = unit.channels().get(place).into_iter().chain(unit.channels());
         let theirs = candidates.find(is_alike).ok_or_else(mismatch)?;
-        let scales = |channel: &Channel| {
-            let config = channel.snapshot().config();
-            (config.short_log2, config.long_log2, config.decimation.max(1))
-        };
-        match scales(ours) == scales(theirs) {
+        match time_scales(ours.snapshot().config()) == time_scales(theirs.snapshot().config()) {
             true => Ok(theirs),
             false => Err(Error::OtherTimeScales(ours.label().name.clone())),
         }

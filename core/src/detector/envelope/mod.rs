@@ -6,34 +6,26 @@
 //! a block that turns out to hold the start of a fault can be dropped, and the costly work is done
 //! a logarithmic number of times.
 
+pub(super) mod blocks;
+mod commit;
+mod derive;
+mod scale;
+
 use bytemuck::{Pod, Zeroable};
 
-use super::blocks;
 use super::log2::Log2;
-use super::margin::{BASELINE_KNOWN, Evidence, Policy, Terms};
-use super::scale::{AT_FENCE, Scale};
+use super::margin::{BASELINE_KNOWN, Evidence};
 use super::schedule::Dice;
 use super::stored::Fields;
 use crate::density::Interval;
+use scale::{AT_FENCE, Scale};
 
 /// Distances stop at 1.6 times that of the fence, so that one wild view cannot drown the others in the score.
 const FURTHEST: u32 = 205;
 
-/// A view is judged once it has this many blocks, which is 16 samples,
-const LEAST_BLOCKS: u8 = 4;
-/// and has swung across its centre this often: two cycles. A counter or a part of a cycle never has.
-const LEAST_SWINGS: u8 = 4;
-/// For this many blocks, about 64 samples, extremes fade fast: filters have yet to converge.
-const SETTLING_BLOCKS: u8 = 10;
-/// After this many swings, the wander is known. If it could still grow, a slow fault would raise it
-/// and so widen the very margin that it is about to cross.
-const WANDER_KNOWN: u8 = 16;
 /// No light tail gets 2 to this power spreads from the centre. A sample counts as no further in the
 /// sums, so that the centre and the spread are stable even where there is no mean.
 pub(super) const OUTLIER_LOG2: i16 = 5;
-/// The scatter and the wander have one sample a block. They are means of about 2 to these powers.
-const SCATTER_LOG2: u8 = 4;
-const WANDER_LOG2: u8 = 3;
 
 /// An interval that holds nothing, and that any sample replaces.
 const NOTHING: Interval = Interval { low: i32::MAX, high: i32::MIN };
@@ -87,27 +79,6 @@ impl Envelope {
         ..bytemuck::zeroed()
     };
 
-    /// An envelope whose level set and fence were learned elsewhere, from `samples` samples. The
-    /// rest is what normal noise would have left.
-    pub fn given(hull: Interval, fence: Interval, samples: u32, swings: u8) -> Self {
-        let width = Log2::of(hull.width());
-        let blocks = blocks::holding(samples);
-        let mut envelope = Self {
-            seniority: blocks,
-            blocks,
-            swings,
-            scatter: [width - Log2::whole(4); 2],
-            spread: width - Log2::whole(3),
-            wander: width - Log2::whole(5),
-            centre: hull.middle(),
-            hull,
-            fence,
-            ..Self::NEW
-        };
-        envelope.rescale();
-        envelope
-    }
-
     /// Whether the view has not seen enough to know its range.
     #[inline]
     pub fn is_waiting(&self) -> bool {
@@ -151,12 +122,6 @@ impl Envelope {
     /// See [`Evidence::could_be_record`].
     pub fn could_be_record(&self, sample: i32, severity: Log2) -> bool {
         self.evidence(self.offset(sample).0).could_be_record(severity)
-    }
-
-    /// Whether the view has swung often enough for its wander to be known.
-    #[inline]
-    fn is_settled(&self) -> bool {
-        self.swings > WANDER_KNOWN && !self.is_waiting()
     }
 
     /// Whether a baseline has seen enough to stop learning.
@@ -260,75 +225,6 @@ impl Envelope {
         self.reopen();
     }
 
-    /// Takes in the block, which must be full, and sets the fence.
-    #[inline(never)]
-    pub fn commit(&mut self, policy: &Policy, terms: &Terms) {
-        let old_width = Log2::of(self.hull.width());
-        self.take_in_extremes(policy, terms);
-        // Swings at a smaller scale say nothing of this one. Halving them for each further doubling
-        // would do for a random walk; quartering also stops a counter that began in its noise.
-        let growth = Log2::of(self.hull.width()) - old_width - Log2::whole(1);
-        if growth > Log2(0) {
-            self.swings = (Log2::of(self.swings.into()) - growth - growth).power() as u8;
-        }
-        self.take_in_sums(terms);
-        self.blocks = self.blocks.saturating_add(1);
-        self.drop_block();
-
-        let is_known = self.swings >= LEAST_SWINGS || self.hull.width() <= policy.floor.size(terms);
-        if self.blocks >= LEAST_BLOCKS && is_known {
-            let margin = |side| self.evidence(side).margin(policy, terms);
-            self.fence = self.hull.widened(margin(LOW), margin(HIGH));
-        } else {
-            self.fence = Interval::ALL;
-        }
-        self.rescale();
-    }
-
-    fn take_in_extremes(&mut self, policy: &Policy, terms: &Terms) {
-        let (old, block) = (self.hull, self.block);
-        let mut hull = old.hull(block);
-        let is_settling = policy.settles && self.blocks < SETTLING_BLOCKS && !terms.was_accepted;
-
-        let fading = match terms.memory_log2 {
-            _ if is_settling => 2,
-            Some(memory) => {
-                u32::from(memory).saturating_sub(blocks::span_log2(self.blocks)).clamp(2, 31)
-            }
-            None => 31,
-        };
-        hull.low = hull.low.wrapping_add_unsigned(block.low.abs_diff(hull.low) >> fading);
-        hull.high = hull.high.wrapping_sub_unsigned(block.high.abs_diff(hull.high) >> fading);
-
-        let sides = [(old.low, block.low, hull.low, 1), (old.high, block.high, hull.high, -1)];
-        for (side, (old_end, extreme, end, inwards)) in sides.into_iter().enumerate() {
-            let shortfall = Log2(i16::from(self.shortfall[side]) << 5) - Log2::whole(1);
-            let last_extreme =
-                old_end.wrapping_add(shortfall.power().cast_signed().wrapping_mul(inwards));
-            if self.blocks > 0 {
-                self.scatter[side].blend(extreme.abs_diff(last_extreme), SCATTER_LOG2);
-            }
-            let shortfall = Log2::of(extreme.abs_diff(end)) + Log2::whole(1);
-            self.shortfall[side] = (shortfall.0 >> 5).clamp(0, 255) as u8;
-        }
-        self.hull = hull;
-    }
-
-    fn take_in_sums(&mut self, terms: &Terms) {
-        let [below, above] = self.sums;
-        // A block is all there is at first, and from the eighth on about an eighth of it.
-        let weight_log2 = Log2::of(u32::from(self.blocks) + 1).floor().min(3) as u8;
-        let shift = above.wrapping_sub(below).cast_signed();
-        self.centre =
-            self.hull.nearest(self.centre.saturating_add(shift.wrapping_shr(weight_log2.into())));
-        let wander = self.wander;
-        self.spread.blend(below.saturating_add(above), weight_log2);
-        self.wander.blend(shift.unsigned_abs(), WANDER_LOG2);
-        if self.is_settled() && !terms.is_training {
-            self.wander = self.wander.min(wander);
-        }
-    }
-
     #[inline(never)]
     fn evidence(&self, side: usize) -> Evidence {
         let end = if side == LOW { self.hull.low } else { self.hull.high };
@@ -345,56 +241,6 @@ impl Envelope {
                 _ => Scale::new(end.abs_diff(self.centre)),
             };
         }
-    }
-
-    /// Multiplies both margins by a factor.
-    pub fn scale_margins(&mut self, factor: Log2) {
-        if factor != Log2(0) && !self.is_waiting() {
-            let margin = |end: i32, fence: i32| (Log2::of(end.abs_diff(fence)) + factor).power();
-            let Self { hull, fence, .. } = *self;
-            self.fence = hull.widened(margin(hull.low, fence.low), margin(hull.high, fence.high));
-            self.rescale();
-        }
-    }
-
-    /// The same envelope in other units, with its block taken into the level set. `convert` maps
-    /// an interval, and `gain` a size.
-    pub fn converted(&self, convert: impl Fn(Interval) -> Interval, gain: Log2) -> Self {
-        let Some(seen) = self.seen() else { return Self::NEW };
-        let size = |size: Log2| (size + gain).max(Log2::OF_ZERO);
-        let mut envelope = Self {
-            scatter: self.scatter.map(size),
-            spread: size(self.spread),
-            wander: size(self.wander),
-            centre: convert(Interval::point(self.centre)).low,
-            hull: convert(seen),
-            fence: if self.is_waiting() { Interval::ALL } else { convert(self.fence) },
-            shortfall: [0; 2],
-            ..*self
-        };
-        envelope.drop_block();
-        envelope.rescale();
-        envelope
-    }
-
-    /// An envelope that accepts all that either does. `weight` is the other's share of the samples.
-    pub fn merged(&self, other: &Self, weight: f64) -> Self {
-        let shift = (f64::from(other.centre) - f64::from(self.centre)) * weight;
-        let apart = Log2::of(self.centre.abs_diff(other.centre) / 2);
-        let mut envelope = Self {
-            blocks: self.blocks.min(other.blocks),
-            swings: self.swings.min(other.swings),
-            scatter: [LOW, HIGH].map(|side| self.scatter[side].max(other.scatter[side])),
-            spread: self.spread.max(other.spread).max(apart),
-            wander: self.wander.max(other.wander),
-            centre: (f64::from(self.centre) + shift) as i32,
-            hull: self.hull.hull(other.hull),
-            fence: self.fence.hull(other.fence),
-            ..Self::NEW
-        };
-        envelope.drop_block();
-        envelope.rescale();
-        envelope
     }
 
     pub fn store(&mut self, fields: &mut Fields) {

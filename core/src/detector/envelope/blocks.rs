@@ -1,7 +1,7 @@
 //! How long each of an envelope's blocks is, and which of its samples go into its sums.
 
-use super::log2::Log2;
-use super::schedule::Dice;
+use crate::detector::log2::Log2;
+use crate::detector::schedule::Dice;
 
 /// A block is twice as long after this many blocks, which makes it an eighth of all before it.
 const DOUBLING: u8 = 6;
@@ -43,7 +43,7 @@ pub(super) fn holding(samples: u32) -> u8 {
 
 /// This throw draws a sample for the sums of every block whose number is below the result.
 #[inline(always)]
-pub(super) fn drawn_below(dice: Dice) -> u32 {
+pub(in crate::detector) fn drawn_below(dice: Dice) -> u32 {
     match dice {
         _ if !dice.one_in_four() => THINNED[0].into(),
         _ if !dice.one_in_sixteen() => THINNED[1].into(),

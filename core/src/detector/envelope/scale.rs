@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::log2::Log2;
+use crate::detector::log2::Log2;
 
 /// The distance of a sample on the fence.
 pub(super) const AT_FENCE: u8 = 128;
