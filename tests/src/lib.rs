@@ -18,8 +18,10 @@ pub fn root() -> &'static Path {
 /// The `learnlet` binary, brought up to date once for each test process.
 pub fn binary() -> &'static Path {
     static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-        // `--workspace` resolves features as `cargo test` did, so nothing is compiled twice.
-        let build = escargot::CargoBuild::new().arg("--workspace").bin("learnlet");
+        // Naming the workspace and a test resolves features as `cargo test` did, with those of the
+        // dev-dependencies, so the library is not compiled twice.
+        let build =
+            escargot::CargoBuild::new().args(["--workspace", "--test", "detector"]).bin("learnlet");
         build.current_release().run().expect("learnlet builds").path().to_owned()
     });
     &BINARY

@@ -84,7 +84,8 @@ impl BorrowedDetector<'_> {
     }
 
     /// Marks a break in the signal, such as a reboot. It is [a gap](Self::mark_gap) after which any
-    /// episode is forgotten.
+    /// episode is forgotten. For a detector that has had several recordings, it
+    /// [starts another](Self::start_recording).
     pub fn restart(&mut self) {
         (self.state.gap.length, self.state.far) = (0, 0);
         if self.state.alarm.is_in_episode() {
@@ -96,13 +97,20 @@ impl BorrowedDetector<'_> {
         }
         self.mark_gap();
         self.calm_down();
+        if self.state.mode.contains(Mode::SEVERAL) {
+            self.start_means_anew();
+        }
     }
 
     /// Marks the start of another recording, which need not go on from where the last one ended. It
     /// is a [`restart`](Self::restart) after which the long mean starts anew too. The views that
     /// need it are not judged for four long time constants.
     pub fn start_recording(&mut self) {
+        self.state.mode |= Mode::SEVERAL;
         self.restart();
+    }
+
+    fn start_means_anew(&mut self) {
         if let Some(filters) = self.filters.as_deref_mut().filter(|filters| filters.age != 0) {
             filters.age_log2 = 0;
             self.state.mode |= Mode::FRESH;

@@ -26,7 +26,7 @@ const TAIL_PARTS: u32 = 64;
 const GAP_SIXTEENTHS: u32 = 3;
 /// A gap is closed if it is under this many sixteenths of a mode beside it. A signal that spreads so
 /// widely also passes through the gap now and then, and would alarm there for ever.
-const CRACK_SIXTEENTHS: u32 = 5;
+const CRACK_SIXTEENTHS: u32 = 6;
 
 /// The least margin of one mode among several, over its width. For normal noise that puts the fence
 /// about where the envelope of that mode alone would.

@@ -49,6 +49,8 @@ bitflags::bitflags! {
         const FLEET = 1 << 1;
         /// Another recording has begun, and the long mean has yet to settle.
         const FRESH = 1 << 2;
+        /// It has learned from several recordings, so the long mean of the last says nothing of the next.
+        const SEVERAL = 1 << 3;
     }
 }
 

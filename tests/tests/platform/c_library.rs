@@ -93,12 +93,12 @@ fn the_detector_costs_little_more_from_c() {
     let used =
         ["default_config", "detector_init", "detector_push", "detector_load", "detector_save"];
     let image = Image::link(archive(Some(Board::M0)), &used.map(|name| format!("learnlet_{name}")));
-    budgets.check("M0 flash with loading and saving", image.unwrap().flash, 24_500);
+    budgets.check("M0 flash with loading and saving", image.unwrap().flash, 26_500);
     let stored = ["default_config", "detector_init", "detector_push"]
         .into_iter()
         .chain(["store_load_detectors", "store_save_detectors"]);
     let stored: Vec<_> = stored.map(|name| format!("learnlet_{name}")).collect();
     let image = Image::link(archive(Some(Board::M0)), &stored);
-    budgets.check("M0 flash with the store", image.unwrap().flash, 34_500);
+    budgets.check("M0 flash with the store", image.unwrap().flash, 36_500);
     budgets.finish();
 }

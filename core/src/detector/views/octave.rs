@@ -114,7 +114,10 @@ impl Octave {
     fn follow(&self, mean: u32, size: u32, time_log2: u8, dice: Dice) -> u32 {
         let error = size.wrapping_sub(mean);
         mean.wrapping_add_signed(match self.age_log2 < time_log2 {
-            true => error.cast_signed().wrapping_shr(self.age_log2.into()),
+            true => {
+                let half = 1u32.wrapping_shl(self.age_log2.into()) / 2;
+                error.wrapping_add(half).cast_signed().wrapping_shr(self.age_log2.into())
+            }
             // Rounding at random leaves no dead band around the mean.
             false => error.wrapping_add(dice.below(time_log2.into())).cast_signed() >> time_log2,
         })

@@ -150,10 +150,7 @@ impl Monitor {
             let mut detector = channel.control();
             detector.finish_training();
             detector.set_accept_after(0);
-            match detector.snapshot().is_fleet() {
-                true => detector.start_recording(),
-                false => detector.restart(),
-            }
+            detector.restart();
         }
         self.freeze();
         Ok(())

@@ -102,7 +102,7 @@ impl Export {
     pub(super) fn footprint(&self) -> Footprint {
         // The C library's handles and code, which its tests hold to these figures.
         let (handles, handle_words, code_bytes) = match self.kind {
-            Kind::Detector => (self.units.len(), 7, 22_528),
+            Kind::Detector => (self.units.len(), 7, 24_576),
             Kind::Levels => (1, 3, 1024),
             Kind::Rules => (1, 19, 4096),
             Kind::Acceptor => (1, 16, 5120),
