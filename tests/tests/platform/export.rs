@@ -93,12 +93,18 @@ impl Case {
     }
 
     fn by_check(&self) -> Vec<bool> {
+        // A detector's rejections are its episodes, and only its scores tell of each row.
+        let is_detector = self.stored().kind == Kind::Detector;
         let checked = learnlet()
-            .args(["check", "--json"])
+            .args(["check", if is_detector { "--scores" } else { "--json" }])
             .arg(self.path("model"))
             .arg(self.path("input"))
             .assert()
             .code(1);
+        if is_detector {
+            let scores = String::from_utf8_lossy(&checked.get_output().stdout);
+            return scores.lines().skip(1).map(|row| row.split(',').nth(2) == Some("0")).collect();
+        }
         let report: serde_json::Value =
             serde_json::from_slice(&checked.get_output().stdout).unwrap();
         let mut accepted = vec![true; report["rows"].as_u64().unwrap() as usize];
