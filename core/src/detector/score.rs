@@ -1,4 +1,4 @@
-//! The score, which ranks readings. It has no say in alarms.
+//! The sum that ranks readings, among those that the views find normal and among the others.
 
 use bytemuck::{Pod, Zeroable};
 
