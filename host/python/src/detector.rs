@@ -159,6 +159,10 @@ impl Watcher {
         self.clone()
     }
 
+    fn without_episodes(&self) -> Self {
+        Self(self.0.without_episodes())
+    }
+
     /// A watcher that judges a separate recording and learns nothing, as `check` does.
     #[staticmethod]
     fn deployed(model: &Model) -> Result<Self> {

@@ -20,13 +20,15 @@ pub struct Model(pub learnlet::Model);
 
 #[pymethods]
 impl Model {
-    /// Reads a model file, a dump of a device's flash, or DOT.
+    /// Reads a model file, a dump of a device's flash, or DOT. A dump may take its `units` from a model.
     #[staticmethod]
-    fn open(py: Python, path: PathBuf) -> PyResult<Self> {
+    fn open(py: Python, path: PathBuf, units: Option<PathBuf>) -> PyResult<Self> {
+        use learnlet::Model;
         work::run(py, |_| {
-            Ok(Self(
-                learnlet::Model::open(&path).or_else(|_| learnlet::Model::open_automaton(&path))?,
-            ))
+            Ok(Self(match units.map(|units| Model::open_detector(units, None)).transpose()? {
+                Some(exported) => Model::Detector(Model::open_detector(&path, Some(&exported))?),
+                None => Model::open(&path).or_else(|_| Model::open_automaton(&path))?,
+            }))
         })
     }
 

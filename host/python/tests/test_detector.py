@@ -110,6 +110,19 @@ def test_a_saved_or_pickled_detector_goes_on_as_it_would_have(command, tmp_path)
     assert_equal(expected, command("watch", tmp_path / "log", "--model", tmp_path / "model", "--scores"))
 
 
+def test_a_model_in_the_counts_of_a_device_refuses_fractions_unless_it_is_given_units(tmp_path):
+    values = signals()[:, 0]
+    counts, device, host = np.round(values * 100), Detector(columns="1", scale=1), Detector(scale=100)
+    for detector, data, name in [(device, counts, "dump"), (host, values, "exported")]:
+        detector.process(data[:1200])
+        detector.model.save(tmp_path / name)
+    for judge in [lambda it: it.process(values[1200:]), lambda it: it.push(0.5), lambda it: it.process({"1": [0.5]})]:
+        with pytest.raises(LearnletError, match="has no units"):
+            judge(Detector(model=tmp_path / "dump"))
+    with_units = Detector(model=learnlet.Model.open(tmp_path / "dump", units=tmp_path / "exported"))
+    np.testing.assert_array_equal(with_units.process(values[1200:]).score, device.process(counts[1200:]).score)
+
+
 def test_accepting_a_fault_ends_its_episode():
     detector, noise = Detector(), np.random.default_rng(0).normal(size=5000)
     detector.process(noise[:2000])
@@ -132,6 +145,7 @@ def test_accepting_a_fault_ends_its_episode():
         (lambda: Detector().process(np.zeros((2, 2, 2))), "dimensions"),
         (lambda: Detector().process({"a": ["on", "off"]}), "number"),
         (lambda: Detector().model, "no row"),
+        (lambda: Detector(model="tests/fixtures/v2/detector.model", bins=8), "keeps its bins"),
     ],
 )
 def test_what_is_unsound_is_an_error_that_names_the_cause(call, cause):

@@ -8,7 +8,7 @@ use super::Unsuitable;
 use crate::density::{Points, Resolution, Sample};
 use crate::error::Within;
 use crate::formats::density::brief;
-use crate::formats::table::{Account, Numbers, Table};
+use crate::formats::table::{self, Account, Numbers, Table};
 use crate::{Error, Observer};
 
 /// Which columns of a table to read, by name or position.
@@ -63,7 +63,7 @@ impl Readings {
             columns.into_iter().map(|(name, all)| (name.into(), all)).unzip();
         let named = !names.iter().all(String::is_empty);
         if !named {
-            names = (1..=names.len()).map(|position| format!("column {position}")).collect();
+            names = (0..names.len()).map(table::unnamed_column).collect();
         }
         let (origin, weights, resolution) = ("the sample".into(), None, None);
         Self { names, named, origin, columns, weights, resolution, skipped: 0, account: None }

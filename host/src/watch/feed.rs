@@ -20,7 +20,12 @@ pub(crate) struct Feed {
 
 impl Feed {
     /// Feeds the `wanted` columns, or else those that the judge knows, or else all that have readings.
-    pub(crate) fn new(table: &mut Table, wanted: &[String], judge: Judge) -> Result<Self, Error> {
+    pub(crate) fn new(
+        table: &mut Table,
+        wanted: &[String],
+        mut judge: Judge,
+    ) -> Result<Self, Error> {
+        judge.log = table.name().into();
         let signals = match judge.known() {
             Some(known) => signals_of(known, table, wanted)?,
             None => Signals::new(table, wanted)?,
@@ -35,7 +40,7 @@ impl Feed {
         self.earlier = self.counts().collect();
         self.signals = signals_of(&self.judge.monitor, table, wanted)?;
         self.silences = Silences::default();
-        self.judge.start_recording();
+        self.judge.start_recording(table.name());
         Ok(())
     }
 

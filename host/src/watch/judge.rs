@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Options;
 use super::clock::{Clock, Tick};
 use crate::Error;
-use crate::detector::{Break, Changes, Circumstances, Judgement, Monitor, Settings, Span};
+use crate::detector::{self, Break, Changes, Circumstances, Judgement, Monitor, Settings, Span};
 
 /// A trained detector's settings follow the period only while that is known from fewer rows than this.
 const PERIOD_KNOWN: u64 = 4096;
@@ -27,6 +27,10 @@ pub(crate) struct Judge {
     keeps_score: bool,
     /// Each channel's training is this long, unless another length is asked for.
     lengths: Lengths,
+    /// Whether a model is in a device's counts, which have no fractions.
+    pub needs_counts: bool,
+    /// What messages call the log that the rows come from.
+    pub log: String,
     /// The number of rows so far.
     pub rows: u64,
     /// The time of the latest row, and the gap before it, in seconds.
@@ -49,6 +53,8 @@ impl Judge {
             rate: options.rate,
             keeps_score: options.needs_scores(),
             lengths: lengths.clone(),
+            needs_counts: options.model.iter().chain(&options.fleet).any(Monitor::lacks_units),
+            log: "the data".into(),
             rows: 0,
             seconds: None,
             gap: None,
@@ -94,7 +100,8 @@ impl Judge {
     }
 
     /// Marks the start of another recording of the same signals.
-    pub(crate) fn start_recording(&mut self) {
+    pub(crate) fn start_recording(&mut self, log: &str) {
+        self.log = log.into();
         for set in 0..self.sets.len() {
             self.sets[set].0.restart();
             self.mark(set, Break::Recording);
@@ -118,6 +125,9 @@ impl Judge {
         values: &[f64],
         seconds: Option<f64>,
     ) -> Result<Judgement, Error> {
+        if self.needs_counts && values.iter().any(|value| value.fract().abs() > 0.0) {
+            return Err(self.not_counts());
+        }
         (self.rows, self.seconds, self.gap) = (self.rows + 1, seconds, None);
         if seconds.is_some() || self.has_time() {
             self.follow_clocks(present)?;
@@ -133,6 +143,11 @@ impl Judge {
             self.monitor.push_guided(guide, set, values)
         };
         Ok(present.iter().map(judge).reduce(Judgement::join).unwrap_or_default())
+    }
+
+    #[cold]
+    pub(crate) fn not_counts(&self) -> Error {
+        detector::Error::NotCounts(self.log.clone()).into()
     }
 
     fn follow_clocks(&mut self, present: &[usize]) -> Result<(), Error> {

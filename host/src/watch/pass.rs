@@ -7,7 +7,7 @@ use super::keep::Keeper;
 use super::report::Totals;
 use super::{Event, Gap, Options, Place};
 use crate::Error;
-use crate::detector::{self, Judgement, Monitor};
+use crate::detector::Judgement;
 use crate::formats::table::{Row, Table};
 
 /// The most episodes that a report lists, so that an endless log needs bounded memory.
@@ -21,11 +21,8 @@ pub(crate) struct Pass<'o> {
     pub totals: Totals,
     /// The column of labels, and what has been counted against it.
     pub labels: Option<(usize, Evaluator)>,
-    /// The name of the log, and whether there are several.
-    name: String,
+    /// Whether there are several logs.
     pub has_several: bool,
-    /// Whether the model is in a device's counts, which have no fractions.
-    pub needs_counts: bool,
     tells_rows: bool,
     open: OpenEpisodes,
 }
@@ -33,16 +30,13 @@ pub(crate) struct Pass<'o> {
 impl<'o> Pass<'o> {
     pub(crate) fn new(feed: Feed, table: &Table, options: &'o Options) -> Self {
         let labels = table.labels_column().map(|column| (column, Evaluator::new()));
-        let (name, (totals, has_several, open)) = (table.name().into(), Default::default());
-        let needs_counts = options.model.iter().chain(&options.fleet).any(Monitor::lacks_units);
+        let (totals, has_several, open) = Default::default();
         Self {
-            needs_counts,
             tells_rows: options.scores,
             feed,
             keeper: Keeper::new(options),
             totals,
             labels,
-            name,
             has_several,
             open,
         }
@@ -51,7 +45,6 @@ impl<'o> Pass<'o> {
     /// Goes on with another recording.
     pub(crate) fn turn_to(&mut self, table: &mut Table, wanted: &[String]) -> Result<(), Error> {
         self.close_episodes();
-        table.name().clone_into(&mut self.name);
         if let Some(((column, evaluator), new)) = self.labels.as_mut().zip(table.labels_column()) {
             *column = new;
             evaluator.restart();
@@ -63,10 +56,6 @@ impl<'o> Pass<'o> {
     pub(crate) fn push(&mut self, row: &Row, mut tell: impl FnMut(Event)) -> Result<(), Error> {
         let judgement = self.feed.push(row)?;
         let Self { feed, totals, .. } = self;
-        let has_fraction = || feed.signals.values().iter().any(|value| value.fract().abs() > 0.0);
-        if self.needs_counts && has_fraction() {
-            return Err(detector::Error::NotCounts(self.name.clone()).into());
-        }
         totals.rows_judged += u64::from(!judgement.training);
         totals.rows_in_alarm += u64::from(judgement.alarm);
         if !judgement.training
@@ -86,12 +75,12 @@ impl<'o> Pass<'o> {
     }
 
     fn follow(&mut self, row: &Row, judgement: Judgement, tell: &mut dyn FnMut(Event)) {
-        let Self { feed, totals, labels, name, has_several, open, .. } = self;
+        let Self { feed, totals, labels, has_several, open, .. } = self;
         let place = Place {
             row: feed.judge.rows,
             line: row.line(),
             time: feed.signals.time(row),
-            log: has_several.then_some(name),
+            log: has_several.then_some(&feed.judge.log),
         };
         if let Some((column, evaluator)) = labels {
             evaluator.push(feed, place, row.text(*column), judgement);

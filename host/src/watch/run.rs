@@ -173,12 +173,12 @@ impl<'a, F: FnMut(Event) -> io::Result<()>> Run<'a, F> {
     fn finish(self, table: &Table, outcome: Result<(), Error>) -> Result<Watched, Error> {
         let Self { mut pass, caller, options, observer, .. } = self;
         pass.close_episodes();
-        let Pass { feed, keeper, totals, labels, needs_counts, .. } = pass;
+        let Pass { feed, keeper, totals, labels, .. } = pass;
         // A log of whole numbers may be in other units too, and then nearly all of it is abnormal.
         let is_all_abnormal =
             totals.rows_judged >= LEAST_ROWS && totals.rows_in_alarm >= totals.rows_judged / 10 * 9;
         let outcome = match outcome {
-            Ok(()) if needs_counts && is_all_abnormal => Err(NotCounts(table.name().into()).into()),
+            Ok(()) if feed.judge.needs_counts && is_all_abnormal => Err(feed.judge.not_counts()),
             outcome => outcome,
         };
         let kept = keep::kept_sets(&feed.judge.monitor, options);

@@ -6,7 +6,7 @@ use super::judge::{Judge, Lengths};
 use super::picture::Timeline;
 use super::{Options, Place};
 use crate::detector::{self, Judgement, Monitor};
-use crate::formats::table::Table;
+use crate::formats::table::{self, Table};
 use crate::{Error, Observer};
 
 /// Judges rows as [`watch`](super::watch) does, but a row or a table at a time, and keeps the episodes.
@@ -75,7 +75,7 @@ impl Watcher {
     /// Makes the channels for rows of this many values, unless there are some.
     #[cold]
     fn prepare(&mut self, values: usize) -> Result<(), Error> {
-        let by_position = Vec::from_iter((1..=values).map(|position| format!("column {position}")));
+        let by_position = Vec::from_iter((0..values).map(table::unnamed_column));
         let names = Vec::from_iter(self.names(&by_position).into_iter().map(String::from));
         if names.len() != values || values == 0 {
             return Err(detector::Error::RowLength { values, channels: names.len().max(1) }.into());
@@ -137,9 +137,15 @@ impl Watcher {
             return Feed::new(table, &self.columns, self.judge.clone());
         }
         // A table without names has its values in the order of a row's.
-        let mut named = self.clone();
+        let mut named = self.without_episodes();
         named.prepare(self.columns.len())?;
         Feed::new(table, &[], named.judge)
+    }
+
+    /// A copy that judges as this one does, but has none of its episodes.
+    pub fn without_episodes(&self) -> Self {
+        let (judge, columns, sets) = (self.judge.clone(), self.columns.clone(), self.sets.clone());
+        Self { judge, columns, sets, open: OpenEpisodes::default(), ended: Vec::new() }
     }
 
     /// The episodes so far: those that have ended, and then the open ones.

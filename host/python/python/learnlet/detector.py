@@ -80,7 +80,7 @@ class Detector:
         offset: See `scale`.
         rate: The rows in a second.
         columns: The columns to take from a table, or the names for those of an array.
-        model: A saved detector to go on from. It keeps its own settings, but for those that are given.
+        model: A saved detector to go on from. It keeps its bins and units, and any other setting that is not given.
 
     A pickled detector keeps what a saved one does, which is all but its episodes and its count of rows.
     """
@@ -107,6 +107,8 @@ class Detector:
         columns: str | Iterable[str] | None = None,
         model: Model | Path | None = None,
     ) -> None:
+        if model is not None and (bins, scale, offset) != (None, None, None):
+            raise LearnletError("a saved detector keeps its bins, scale and offset, so they cannot be given with a model")
         tuning = {name: value for name, value in locals().items() if name not in ("self", "model")}
         tuning |= {name: _text(tuning[name]) for name in ("train", "false_alarms", "hold_off", "accept_after")}
         tuning |= {"views": _data.names(views) or None, "columns": _data.names(columns)}
@@ -131,7 +133,7 @@ class Detector:
         An array has a row for each reading and a column for each channel. A DataFrame or a file is read as the command
         line reads a log: a column or an index of times is its clock, and words are no readings. NaN is a missing reading.
         """
-        before, data = self._watcher.copy(), list(data) if isinstance(data, Iterator) else data
+        before, data = self._watcher.without_episodes(), list(data) if isinstance(data, Iterator) else data
         score, flags = self._watcher.process(_data.table(data))
         return Verdicts(score, *flags, lambda: before.plot(_data.table(data)))
 

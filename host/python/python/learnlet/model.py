@@ -41,9 +41,12 @@ class Model:
         self.report = None if report is None else Report(report)
 
     @staticmethod
-    def open(path: Path) -> Model:
-        """Reads a model file, a dump of a device's flash, or a state diagram in DOT."""
-        return Model(_native.Model.open(path))
+    def open(path: Path, *, units: Path | None = None) -> Model:
+        """Reads a model file, a dump of a device's flash, or a state diagram in DOT.
+
+        A dump is in the device's counts, unless `units` is the model that the device's detector was exported from.
+        """
+        return Model(_native.Model.open(path, units))
 
     @staticmethod
     def from_bytes(content: bytes) -> Model:

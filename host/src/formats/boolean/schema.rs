@@ -12,7 +12,7 @@ use super::word::Notation;
 use super::{Error, Problem};
 use crate::boolean::{self, Condition, Domain, Variable};
 use crate::detector::Units;
-use crate::formats::table::{Kind, Table};
+use crate::formats::table::{self, Kind, Table};
 
 /// What a model stores beside its body. The fields and their order are part of the stored format.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,7 +61,7 @@ impl Schema {
             name: if alone && bands.is_empty() {
                 "word".into()
             } else {
-                format!("column {}", position + 1)
+                table::unnamed_column(position)
             },
             position,
             values: match run[0].0 {

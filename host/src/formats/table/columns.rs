@@ -24,6 +24,11 @@ impl Column {
     }
 }
 
+/// The name of a column that has none of its own. Columns are counted from 0.
+pub(crate) fn unnamed(index: usize) -> String {
+    format!("column {}", index + 1)
+}
+
 impl Layout {
     /// What to say of a column that gave no readings.
     pub(super) fn left_out(&self, index: usize, were_others_chosen: bool) -> ColumnLeftOut {

@@ -45,7 +45,7 @@ pub(crate) use cell::formula::guard;
 pub(crate) use cell::words::lists;
 pub use cell::{Kind, is_missing};
 pub use columns::Column;
-pub(crate) use columns::names as column_names;
+pub(crate) use columns::{names as column_names, unnamed as unnamed_column};
 pub use error::{Error, Problem};
 pub use layout::Layout;
 pub use load::Numbers;

@@ -1,11 +1,12 @@
 //! What each column holds, and how its numbers are written.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::head::Cut;
 use crate::formats::table::cell::number::{Mark, Spelling};
 use crate::formats::table::cell::{formula, quantity, unit, words};
-use crate::formats::table::{Column, Decimal, Kind};
+use crate::formats::table::{Column, Decimal, Kind, unnamed_column};
 
 /// A column whose last cells in the head are this many numbers holds readings, whatever came first.
 pub(crate) const SETTLED: usize = 16;
@@ -28,7 +29,8 @@ pub(crate) fn column(rows: &[Cut], index: usize, name: &str, header_unit: &str) 
         _ => None,
     };
     let units = cells.clone().map(unit_of).collect_vec();
-    let counts = units.iter().flatten().counts();
+    let mut counts = FxHashMap::<_, usize>::default();
+    units.iter().flatten().for_each(|unit| *counts.entry(unit).or_default() += 1);
     let usual =
         units.iter().flatten().rev().max_by_key(|unit| counts[unit]).cloned().unwrap_or_default();
     // `2nd` and `3rd` are words, since neither ending is the column's unit.
@@ -45,7 +47,7 @@ pub(crate) fn column(rows: &[Cut], index: usize, name: &str, header_unit: &str) 
         _ => Kind::Text,
     };
     let name = match name.strip_prefix('#').filter(|rest| !rest.is_empty()).unwrap_or(name) {
-        "" => format!("column {}", index + 1),
+        "" => unnamed_column(index),
         name => formula::unguard(name).into(),
     };
     let unit = if usual.is_empty() || kind != Kind::Number { header_unit.into() } else { usual };
