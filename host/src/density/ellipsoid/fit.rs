@@ -63,11 +63,17 @@ impl Problem<'_> {
         let (score, distance, inside) = match self.target {
             Target::Price(price) => {
                 let cost = (price.ln() + log_volume).exp();
-                let excess = |(mass, distance, inside): (u64, f64, usize)| {
-                    let growth = distance.sqrt().powi(dimension as i32).min(f64::MAX);
-                    (mass as f64 - cost * growth, distance, inside)
-                };
-                sizes.map(excess).max_by(|a, b| a.0.total_cmp(&b.0))?
+                let (mut best, mut paid) = ((f64::NEG_INFINITY, 0.0, 0), 0.0);
+                for (mass, distance, inside) in sizes {
+                    // A larger size costs no less, so most sizes lose without being priced.
+                    if mass as f64 - paid >= best.0 {
+                        paid = cost * distance.sqrt().powi(dimension as i32).min(f64::MAX);
+                        if mass as f64 - paid >= best.0 {
+                            best = (mass as f64 - paid, distance, inside);
+                        }
+                    }
+                }
+                Some(best).filter(|&(.., inside)| inside > 0)?
             }
             Target::Mass(wanted) => {
                 let (_, distance, inside) = sizes.find(|&(mass, ..)| mass >= wanted)?;

@@ -160,8 +160,9 @@ fn climb(problem: &Problem, mut best: Fit, on_progress: OnProgress) -> Fit {
             let weight = nearness * points.masses()[index] as f64;
             length.is_normal().then(|| (unit().map(move |part| part / length), weight))
         };
-        let (mean, square) =
-            moments(dimension, current.ranked.iter().enumerate().filter_map(direction));
+        let first = current.inside.saturating_sub(reach as usize + 1);
+        let shell = (first..).zip(&current.ranked[first..]).take(2 * reach as usize + 3);
+        let (mean, square) = moments(dimension, shell.filter_map(direction));
         let rate = 0.6 * shrink;
         let covariance = DMatrix::identity(dimension, dimension) * (1.0 - rate)
             + square * (rate * dimension as f64);
