@@ -38,8 +38,12 @@ impl Quantity {
 
 impl fmt::Display for Quantity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_plain = self.0 == 0.0 || (1e-4..1e15).contains(&self.0.abs());
-        if is_plain { write!(f, "{}", self.0) } else { write!(f, "{:e}", self.0) }
+        if self.0 != 0.0 && !(1e-4..1e15).contains(&self.0.abs()) {
+            return write!(f, "{:e}", self.0);
+        }
+        let mut buffer = zmij::Buffer::new();
+        let digits = buffer.format_finite(self.0);
+        f.write_str(digits.strip_suffix(".0").unwrap_or(digits))
     }
 }
 

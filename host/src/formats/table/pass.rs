@@ -115,7 +115,7 @@ impl Table<'_> {
 
     /// Finds the next row. The usual one has no quotes, the right width and a digit near its
     /// start, and is neither copied nor looked at again.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self) -> Result<Option<Place>, Error> {
         loop {
             let (start, line, text) =
@@ -141,7 +141,7 @@ impl Table<'_> {
     }
 
     /// The marks of the next line, if they cut it into one cell for each column.
-    #[inline]
+    #[inline(always)]
     fn plain_line(&self) -> Option<Range<usize>> {
         let Pass { marks, next_mark, marked, context, .. } = &self.pass;
         let range = *next_mark..next_mark + context.layout.columns.len();
@@ -167,6 +167,7 @@ impl Table<'_> {
     }
 
     /// Uses up the next line, if it has arrived, and returns whether it is a row.
+    #[inline(never)]
     fn judge_line(&mut self) -> Result<Option<bool>, Error> {
         let Self { window, pass, .. } = self;
         let (rest, line) = (window.rest(), window.line);

@@ -128,7 +128,7 @@ impl<'a> Table<'a> {
     }
 
     /// The next row, or `None` at the end. Waits for it to arrive.
-    #[inline]
+    #[inline(always)]
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>, Error> {
         loop {
             if let Some(place) = self.advance()? {
@@ -141,7 +141,7 @@ impl<'a> Table<'a> {
     }
 
     /// The next row, if it has arrived. Never waits.
-    #[inline]
+    #[inline(always)]
     pub fn buffered_row(&mut self) -> Result<Option<Row<'_>>, Error> {
         Ok(self.advance()?.map(|place| self.row(place)))
     }

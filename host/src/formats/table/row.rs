@@ -33,7 +33,7 @@ impl<'t> Row<'t> {
     }
 
     /// A cell without its quotes and padding. Bytes that are not UTF-8 appear as U+FFFD.
-    #[inline]
+    #[inline(always)]
     pub fn text(&self, column: usize) -> &'t str {
         formula::unguard(self.cells.get(column))
     }

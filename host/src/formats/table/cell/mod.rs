@@ -8,7 +8,7 @@ pub(super) mod words;
 
 use serde::Serialize;
 
-use number::Spelling;
+use number::{Mark, Spelling};
 use stamp::Stamp;
 pub use words::is_missing;
 
@@ -30,6 +30,7 @@ impl Kind {
     /// The kind of one trimmed cell.
     pub(super) fn of(cell: &str) -> Self {
         match cell {
+            _ if Mark::Assumed.read_usual(cell.as_bytes()).is_some() => Self::Number,
             _ if !cell.contains(char::is_numeric) && is_missing(cell) => Self::Unknown,
             _ if cell.contains(':') && Stamp::of(cell).is_some() => Self::Time,
             _ if Spelling::of(cell).is_some() => Self::Number,

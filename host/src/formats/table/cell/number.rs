@@ -17,20 +17,19 @@ pub(crate) enum Spelling {
 impl Spelling {
     /// Reads a trimmed cell. NaN is no number.
     pub(crate) fn of(cell: &str) -> Option<Self> {
-        if let Some(value) = Mark::Open.read_usual(cell.as_bytes()) {
-            return Some(Self::Plain(value));
-        }
-        if let Some((whole, fraction)) = cell.split_once('.')
-            && fraction.bytes().all(|byte| byte.is_ascii_digit())
-            && !fraction.is_empty()
-            && let Some(point) = Mark::Assumed.read_usual(cell.as_bytes())
-        {
-            // A point can only mark thousands between a first group and three more digits.
-            let first = whole.trim_start_matches(['-', '+']);
-            let may_group =
-                fraction.len() == 3 && (1..=3).contains(&first.len()) && !first.starts_with('0');
-            let either = || Self::Either { point, comma: (point * 1000.0).round() };
-            return Some(if may_group { either() } else { Self::Only(Decimal::Point, point) });
+        let bytes = cell.as_bytes();
+        let digits = bytes.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+        match (&bytes[..bytes.len() - digits], Mark::Assumed.read_usual(bytes)) {
+            ([] | [b'-'], Some(value)) => return Some(Self::Plain(value)),
+            ([whole @ .., b'.'], Some(point)) if digits > 0 => {
+                // A point can only mark thousands between a first group and three more digits.
+                let ([b'-' | b'+', first @ ..] | first) = whole;
+                let may_group =
+                    digits == 3 && matches!(first, [b'1'..=b'9', rest @ ..] if rest.len() < 3);
+                let either = || Self::Either { point, comma: (point * 1000.0).round() };
+                return Some(if may_group { either() } else { Self::Only(Decimal::Point, point) });
+            }
+            _ => {}
         }
         // An East Asian keyboard types digits and marks at full width.
         let narrow =

@@ -44,8 +44,13 @@ impl<'h> Finder<'h> {
         let later = &rows[rows.len() / 2..];
         let typed = (0..width).filter_map(|column| {
             let cells = || later.iter().map(|cut| cut.get(column));
-            let count =
-                |kind| cells().filter(|&(cell, it)| it == kind && !words::is_failure(cell)).count();
+            let count = |kind| {
+                cells()
+                    .filter(|&(cell, it)| {
+                        it == kind && (it == Kind::Number || !words::is_failure(cell))
+                    })
+                    .count()
+            };
             let kind = [Kind::Text, Kind::Time, Kind::Number]
                 .into_iter()
                 .max_by_key(|&kind| count(kind))?;
@@ -74,13 +79,15 @@ impl<'h> Finder<'h> {
         self.typed.iter().filter_map(|&(column, kind, has_units)| {
             let (cell, found) = cut.get(column);
             // `error` may name a column, where `ERR` would not.
-            let is_failure = words::is_failure(cell)
-                && !matches!(
-                    cell,
-                    "error" | "Error" | "errors" | "Errors" | "fault" | "Fault" | "timeout"
-                );
+            let is_failure = || {
+                words::is_failure(cell)
+                    && !matches!(
+                        cell,
+                        "error" | "Error" | "errors" | "Errors" | "fault" | "Fault" | "timeout"
+                    )
+            };
             let is_like = found == kind && (has_units || !has_unit(cell));
-            (!is_like && found != Kind::Unknown && !is_failure).then_some(cell)
+            (!is_like && found != Kind::Unknown && !is_failure()).then_some(cell)
         })
     }
 

@@ -154,7 +154,7 @@ impl Signals {
     }
 
     /// Takes the next row.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, row: &Row) -> Result<(), Error> {
         if !self.naming.is_empty() {
             self.find_sensor(row)?;

@@ -152,7 +152,7 @@ impl Sensor {
 
     /// Puts a row's readings into the roster, and lists their sets. Returns whether its time is
     /// before that of this sensor's last row.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(
         &mut self,
         row: &Row,
