@@ -2,6 +2,9 @@
 
 use memchr::{memchr2, memrchr2};
 
+/// The byte that starts a colour code.
+pub(super) const ESCAPE: u8 = 0x1B;
+
 /// Joins the pieces of a stream into lines that each end in `\n`.
 #[derive(Default)]
 pub(super) struct Joiner {
@@ -35,6 +38,19 @@ impl Joiner {
 /// The number of bytes of `piece` that belong to the line before it.
 pub(super) fn first_end(piece: &[u8]) -> usize {
     memchr2(b'\n', b'\r', piece).unwrap_or(piece.len())
+}
+
+/// Removes the codes with which a logger colours or clears its line.
+pub(super) fn remove_colours(bytes: &mut Vec<u8>) {
+    let Some(first) = memchr::memchr(ESCAPE, bytes) else { return };
+    for piece in bytes.split_off(first).split(|&byte| byte == ESCAPE).skip(1) {
+        let settings =
+            piece.iter().skip(1).take_while(|&&b| b.is_ascii_digit() || b == b';').count();
+        match (piece.first(), piece.get(1 + settings)) {
+            (Some(b'['), Some(b'm' | b'K')) => bytes.extend(&piece[2 + settings..]),
+            _ => bytes.extend([ESCAPE].iter().chain(piece)),
+        }
+    }
 }
 
 fn append_with_line_feeds(bytes: &[u8], to: &mut Vec<u8>) {

@@ -42,6 +42,7 @@ pub(crate) struct Lines<'a> {
     /// What a blank line consists of, as a spreadsheet's empty row does.
     filler: Vec<u8>,
     comments: bool,
+    keeps_colours: bool,
     traces: u64,
     /// If the lines were gathered from a table: the first row of each, its id, and what was left out.
     origins: Vec<(u64, String)>,
@@ -64,10 +65,18 @@ impl<'a> Lines<'a> {
             blank: 0,
             filler: b" \t,;".iter().copied().filter(is_filler).collect(),
             comments: !inputs.names().any(|name| name.starts_with('#')),
+            keeps_colours: false,
             traces: 0,
             origins: Vec::new(),
             notes: Vec::new(),
         }
+        .with_colours_of(inputs)
+    }
+
+    /// Colour codes are dropped, unless some of these `names` have them too.
+    pub(crate) fn with_colours_of(mut self, names: &Alphabet) -> Self {
+        self.keeps_colours |= names.names().any(|name| name.as_bytes().contains(&lines::ESCAPE));
+        self
     }
 
     /// Says which line of a table each of these started on, with its id, and what to note of the table.
@@ -113,6 +122,9 @@ impl<'a> Lines<'a> {
             }
             self.joiner.push(piece, &mut self.whole);
             self.input.consume(length);
+            if !self.keeps_colours {
+                lines::remove_colours(&mut self.whole);
+            }
         }
         let line = self.start..self.start + lines::first_end(&self.whole[self.start..]);
         self.start = line.end + 1;

@@ -7,7 +7,6 @@ use crate::formats::lines::{self, Joiner};
 use crate::formats::stream::Stream;
 
 const CHUNK_BYTES: usize = 1 << 16;
-const ESCAPE: u8 = 0x1B;
 
 /// What the latest wait for lines has brought.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,7 +134,7 @@ impl<'a> Window<'a> {
             self.is_overlong = new.is_empty();
         }
         self.joiner.push(new, &mut self.whole);
-        remove_colours(&mut self.whole);
+        lines::remove_colours(&mut self.whole);
         // A garbled byte on a serial line must cost one cell, not the stream.
         match str::from_utf8(&self.whole) {
             Ok(text) => push_with_plain_padding(text, &mut self.text),
@@ -183,17 +182,4 @@ fn push_with_plain_padding(mut lines: &str, text: &mut String) {
         lines = after;
     }
     text.push_str(lines);
-}
-
-/// Removes the codes with which a logger colours or clears its line.
-fn remove_colours(bytes: &mut Vec<u8>) {
-    let Some(first) = memchr::memchr(ESCAPE, bytes) else { return };
-    for piece in bytes.split_off(first).split(|&byte| byte == ESCAPE).skip(1) {
-        let settings =
-            piece.iter().skip(1).take_while(|&&b| b.is_ascii_digit() || b == b';').count();
-        match (piece.first(), piece.get(1 + settings)) {
-            (Some(b'['), Some(b'm' | b'K')) => bytes.extend(&piece[2 + settings..]),
-            _ => bytes.extend([ESCAPE].iter().chain(piece)),
-        }
-    }
 }

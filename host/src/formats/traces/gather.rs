@@ -12,7 +12,7 @@ use crate::automata::Alphabet;
 use crate::formats::automata::traces::Lines;
 use crate::formats::names::{in_quotes, is_empty_trace, quote};
 use crate::formats::table::{self, Role, Row, Table};
-use crate::formats::{Error, file};
+use crate::formats::{Error, file, lines};
 
 /// How much of a file shows whether it is a table, and how many lines may come before its header.
 const HEAD_BYTES: u64 = 1 << 16;
@@ -92,7 +92,9 @@ fn starts_a_table(
         }
     }
     let is_header = |line| may_be_header(line, |word| inputs.symbol(word).is_some());
-    if !String::from_utf8_lossy(head).split(['\n', '\r']).take(2 * HEAD_LINES).any(is_header) {
+    let mut plain = head.clone();
+    lines::remove_colours(&mut plain);
+    if !String::from_utf8_lossy(&plain).split(['\n', '\r']).take(2 * HEAD_LINES).any(is_header) {
         return Ok(false);
     }
     input.take(HEAD_BYTES).read_to_end(head)?;

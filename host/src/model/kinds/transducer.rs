@@ -47,7 +47,7 @@ pub(in crate::model) fn check(
     tally: &mut Tally,
 ) -> Result<(), Error> {
     let monitor = Monitor::new(transducer);
-    tally.judge_traces(lines, |line| monitor.check(line).err())
+    tally.judge_traces(lines.with_colours_of(&transducer.outputs), |line| monitor.check(line).err())
 }
 
 pub(crate) fn sample(transducer: &Transducer, count: usize, generator: &mut Generator) -> Samples {

@@ -3,6 +3,8 @@
 use std::fs;
 
 use learnlet::formats::traces;
+use learnlet::model::Input;
+use learnlet::traces::Log;
 use learnlet_tests::{json, learnlet};
 
 use super::learned;
@@ -20,6 +22,8 @@ fn every_form_of_good_traces_gives_one_model() {
     all_agree(&[
         "open read close\nopen close\n",
         "open,close\r\n\r\n\"open\";read;close;;\r\n",
+        "\x1b[32mopen read close\x1b[0m\n\x1b[1;33mopen\x1b[0m close\x1b[K\n",
+        "\x1b[1msession,event\x1b[0m\n7,open\n9,open\n7,\x1b[33mread\x1b[0m\n9,close\n7,close\n",
         "session,event\n7,open\n9,open\n7,read\n9,close\n7,close\n",
         "Exported log\n\nTime;Case ID;Activity;Host\n1;a;open;x\n2;b;open;x\n3;a;read;y\n4;b;close;x\n5;a;close;y\n",
         "time,session,event\n2024-01-01 10:00:05,a,close\n2024-01-01 10:00:04,b,close\n2024-01-01 10:00:03,a,read\n2024-01-01 10:00:02,b,open\n2024-01-01 10:00:01,a,open\n",
@@ -40,6 +44,18 @@ fn every_form_of_verdicts_and_of_outputs_gives_one_model() {
         "coin/ok push/turn\npush/stuck\n",
         "run,input,output\n1,coin,ok\n1,push,turn\n2,push,stuck\n",
     ]);
+}
+
+#[test]
+fn a_check_drops_colour_codes_unless_the_model_has_them() {
+    let coloured = "\x1b[32mok\x1b[0m";
+    for (output, rejected) in [("ok", 0), (coloured, 1)] {
+        let model = learned(&Log::with_outputs([[("coin", output)]]).unwrap());
+        let traces = format!("coin/\"{coloured}\"\ncoin/ok\n");
+        let checked =
+            model.check(Input::text("log", traces.as_bytes()), &mut Vec::new(), &()).unwrap();
+        assert_eq!((checked.rows, checked.rejected), (2, rejected), "{output:?}");
+    }
 }
 
 #[test]
