@@ -46,9 +46,6 @@ pub struct Asking {
 impl Asking {
     fn options(self) -> Result<Options> {
         let usual = Options::default();
-        if self.effort.is_some_and(|effort| !(0.0..=1e9).contains(&effort)) {
-            return Err(invalid("effort must be from 0 to 1e9"));
-        }
         Ok(Options {
             inputs: self.inputs.map(Alphabet::new).transpose()?,
             kind: optional_choice("kind", self.kind.as_deref())?,

@@ -138,6 +138,8 @@ def test_accepting_a_fault_ends_its_episode():
         (lambda: Detector(0), "training needs some rows"),
         (lambda: Detector("soon"), "a time such as"),
         (lambda: Detector(views=["colour"]), "no view"),
+        (lambda: Detector(debounce=256), "debounce must be from 1 to 255"),
+        (lambda: Detector(decimation=0), "decimation must be from 1 to 65535"),
         (lambda: Detector(short=12), "power of two"),
         (lambda: Detector("1h").process(signals()), "rate is not given"),
         (lambda: Detector(columns=["a"]).process(signals()), "has 2 values, but must have 1"),

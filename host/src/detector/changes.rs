@@ -20,9 +20,9 @@ pub struct Changes {
     pub accept_after: Option<Span>,
     /// Whether anything is learned after training.
     pub learning: Option<Learning>,
-    /// The abnormal rows in a row that an alarm needs.
+    /// The abnormal rows in a row that an alarm needs, from 1 to 255.
     pub debounce: Option<u16>,
-    /// Only one row in this many is judged and learned.
+    /// Only one row in this many is judged and learned, from 1 to 65,535.
     pub decimation: Option<u32>,
     /// The views that may fire.
     pub views: Option<Views>,
@@ -72,6 +72,15 @@ impl Changes {
             return Err(Error::Threshold(threshold));
         } else if self.training.is_some_and(|span| span.rows(None) == Some(0)) {
             return Err(Error::NoTraining);
+        }
+        let counts = [
+            ("debounce", self.debounce.map(u32::from), 255),
+            ("decimation", self.decimation, 65_535),
+        ];
+        for (setting, value, most) in counts {
+            if let Some(value) = value.filter(|value| !(1..=most).contains(value)) {
+                return Err(Error::Count { setting, value, most });
+            }
         }
         self.apply(Config::DEFAULT, Circumstances { period: None, in_set: 1, in_all: 1 }).map(drop)
     }

@@ -93,6 +93,16 @@ pub enum Error {
         "the model comes from a device and has no units, and {0} does not seem to hold that device's counts"
     )]
     NotCounts(String),
+    /// A number of rows is out of its range.
+    #[error("the {setting} must be from 1 to {most}, not {value}")]
+    Count {
+        /// What it sets.
+        setting: &'static str,
+        /// The number that was given.
+        value: u32,
+        /// The largest that is allowed.
+        most: u32,
+    },
     /// A sketch cannot have that many bins.
     #[error("the sketch has {MIN_BINS} to {MAX_BINS} bins, not {0}")]
     Bins(usize),

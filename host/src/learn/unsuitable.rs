@@ -38,6 +38,10 @@ pub enum Unsuitable {
     TablesOnly { option: &'static str, learner: Learner },
     #[error("L# takes an effort, not a number of tests, for the amount of random testing")]
     Tests,
+    #[error("the effort must be from 0 to 1e9, not {0}")]
+    Effort(f64),
+    #[error("the number of tests and their mean length must be at least 1")]
+    NoTests,
     #[error("a formula, a tree and a prime are for weighted automata")]
     WeightedOnly,
     #[error("a running system has no exact oracle: choose {0}")]

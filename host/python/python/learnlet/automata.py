@@ -125,6 +125,8 @@ def automaton(
     for syntax, text in texts.items():
         return Model(*_native.from_text(syntax, text, options))
 
+    if not (hasattr(source, "step") or callable(source)):
+        raise LearnletError(f"the source must be a function or have a step method, but it is of type {type(source).__name__}")
     if not inputs:
         raise LearnletError("an object or a function needs a list of inputs")
     is_open = kind is None and prime is None and learner in (None, "lsharp")

@@ -54,8 +54,9 @@ impl<'a> Job<'a> {
         };
         let mut checkup = Checkup::new(session.inputs().len(), self.observer);
         // The outputs of the other kinds are values, and a bound on the states ends any counter.
-        checkup.seeks_fields = matches!(self.options.kind, None | Some(Kind::Mealy | Kind::Moore))
-            && self.options.prime.is_none();
+        checkup.seeks_fields =
+            matches!(self.options.kind, None | Some(Kind::Mealy | Kind::Moore | Kind::Dfa))
+                && self.options.prime.is_none();
         checkup.ends_counters = self.options.max_states > MAX_SYSTEM_STATES;
         self.equip(session.with_checkup(checkup), timeout)
     }

@@ -43,6 +43,7 @@ pub fn automaton(
     options: &Options,
     observer: &dyn Observer,
 ) -> Result<Learned<Report>, Error> {
+    options.check()?;
     let keeper = &Keeper::new(options.save.as_deref());
     if let Source::System(system) = &mut source {
         system.interrupt_on(keeper.interrupted.clone());

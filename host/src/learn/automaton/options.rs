@@ -94,6 +94,15 @@ impl Default for Options {
 }
 
 impl Options {
+    /// Fails if the amount of testing is out of its range.
+    pub(super) fn check(&self) -> Result<(), Unsuitable> {
+        match self.effort.filter(|effort| !(0.0..=1e9).contains(effort)) {
+            Some(effort) => Err(Unsuitable::Effort(effort)),
+            None if self.tests == Some(0) || self.mean_length == 0 => Err(Unsuitable::NoTests),
+            None => Ok(()),
+        }
+    }
+
     pub(crate) fn for_tables(&self) -> table::Options {
         table::Options {
             suffixes: self.suffixes.unwrap_or_default(),

@@ -98,15 +98,8 @@ struct Conformance {
     #[arg(long, value_name = "K")]
     extra_states: Option<u8>,
     /// Scale the random tests that come first; 0 skips them [default: 1 for hads, else 0]
-    #[arg(long, value_name = "FACTOR", value_parser = factor)]
+    #[arg(long, value_name = "FACTOR")]
     effort: Option<f64>,
-}
-
-fn factor(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|factor| (0.0..=1e9).contains(factor))
-        .ok_or("expected a number from 0 to 1e9")
 }
 
 /// Parses a choice whose values the help describes in its own words.

@@ -40,10 +40,10 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65_536))]
     max_columns: Option<u32>,
     /// The number of words on which the random oracle tries each hypothesis [default: 10000]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N")]
     tests: Option<u64>,
     /// The mean length of random words
-    #[arg(long, value_name = "L", default_value_t = Options::default().mean_length, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "L", default_value_t = Options::default().mean_length)]
     mean_length: u16,
     /// The share of random words on which the result of the pac oracle may be wrong
     #[arg(long, value_name = "E", default_value_t = Options::default().epsilon)]

@@ -42,10 +42,10 @@ pub struct Tuning {
     #[arg(long, value_name = "N", value_parser = logarithm)]
     memory: Option<u8>,
     /// Judge and learn only one row in N [default: 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65535))]
+    #[arg(long, value_name = "N")]
     decimation: Option<u32>,
     /// Alarm only after N abnormal rows in a row [default: 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=255))]
+    #[arg(long, value_name = "N")]
     debounce: Option<u16>,
     /// Bins in the sketch of the value
     #[arg(long, value_name = "N", default_value_t = Settings::default().bins, conflicts_with = "model")]
