@@ -68,14 +68,14 @@ impl BitSet {
 
     /// Adds a member.
     #[inline]
-    pub fn insert(&mut self, number: usize) {
+    pub(crate) fn insert(&mut self, number: usize) {
         self.grow(number / WORD_BITS + 1);
         kernels::set(&mut self.words, number);
     }
 
     /// Removes a member.
     #[inline]
-    pub fn remove(&mut self, number: usize) {
+    pub(crate) fn remove(&mut self, number: usize) {
         kernels::clear(&mut self.words, number);
     }
 

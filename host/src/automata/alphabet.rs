@@ -25,7 +25,7 @@ impl Alphabet {
     }
 
     /// The symbol called `name`, which is added if it is new.
-    pub fn insert(&mut self, name: &str) -> Result<Symbol, Limit> {
+    pub(crate) fn insert(&mut self, name: &str) -> Result<Symbol, Limit> {
         if let Some(symbol) = self.symbol(name) {
             return Ok(symbol);
         }

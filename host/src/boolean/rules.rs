@@ -70,7 +70,7 @@ impl Rules {
     }
 
     /// One pattern, by its index.
-    pub fn pattern(&self, index: usize) -> impl ExactSizeIterator<Item = Condition> {
+    pub(crate) fn pattern(&self, index: usize) -> impl ExactSizeIterator<Item = Condition> {
         self.patterns.get(index).iter().map(|&literal| self.domain.condition(literal))
     }
 

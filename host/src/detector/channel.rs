@@ -50,7 +50,7 @@ impl Channel {
     }
 
     /// Goes on from a saved detector.
-    pub fn resume(label: Label, saved: &Saved) -> Self {
+    pub(crate) fn resume(label: Label, saved: &Saved) -> Self {
         let mut memory = vec![0; saved.shape().words()];
         BorrowedDetector::load(&mut memory, saved).expect("the memory fits the shape");
         Self::in_memory(label, memory)
@@ -74,7 +74,7 @@ impl Channel {
 
     /// The seconds between two values, if that is known.
     #[inline]
-    pub fn period(&self) -> Option<f64> {
+    pub(crate) fn period(&self) -> Option<f64> {
         self.period
     }
 

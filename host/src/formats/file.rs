@@ -57,7 +57,7 @@ pub enum Error {
 
 impl Error {
     /// The error for a failed read of `path`.
-    pub fn read(path: &Path, cause: io::Error) -> Self {
+    pub(crate) fn read(path: &Path, cause: io::Error) -> Self {
         Self::Read { name: name(path), cause }
     }
 }

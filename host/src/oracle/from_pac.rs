@@ -20,11 +20,6 @@ impl<P> EquivalenceFromPac<P> {
     pub fn new(examples: P, accuracy: Accuracy) -> Self {
         Self { examples, trials: Trials::pac(accuracy) }
     }
-
-    /// The number of hypotheses that it has judged.
-    pub fn queries(&self) -> u64 {
-        self.trials.rounds
-    }
 }
 
 impl<P, H, System: ?Sized> Equivalence<H, System> for EquivalenceFromPac<P>

@@ -132,7 +132,7 @@ impl<'a> Session<'a> {
     }
 
     /// The system's inputs.
-    pub fn inputs(&self) -> &Alphabet {
+    pub(crate) fn inputs(&self) -> &Alphabet {
         &self.inputs
     }
 

@@ -72,11 +72,6 @@ impl SatDnf {
         Ok(formula)
     }
 
-    /// The number of variables.
-    pub fn variables(&self) -> usize {
-        self.variables
-    }
-
     /// The number of terms.
     pub fn terms(&self) -> usize {
         self.terms.len()

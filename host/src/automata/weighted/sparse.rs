@@ -37,7 +37,7 @@ pub struct Sparse {
 
 impl Sparse {
     /// An automaton for words of any length. `ends` has each state's initial and final weight.
-    pub fn new(
+    pub(crate) fn new(
         field: Vectorized,
         inputs: usize,
         mut ends: Vec<[u32; 2]>,

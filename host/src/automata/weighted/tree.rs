@@ -25,7 +25,7 @@ pub struct Tree {
 
 impl Tree {
     /// Checks that the tree tests only variables below `variables`, at most [`MAX_VARIABLES`] deep.
-    pub fn new(variables: usize, root: Node) -> Result<Self, Error> {
+    pub(crate) fn new(variables: usize, root: Node) -> Result<Self, Error> {
         let (mut terms, mut open) = (Vec::new(), vec![(&root, Vec::new())]);
         while let Some((node, path)) = open.pop() {
             match node {
@@ -42,11 +42,6 @@ impl Tree {
             }
         }
         Ok(Self { formula: SatDnf::new(variables, terms)?, root })
-    }
-
-    /// The root.
-    pub fn root(&self) -> &Node {
-        &self.root
     }
 
     /// The Sat-1-DNF with a term for each path to 1 (Theorem 5).

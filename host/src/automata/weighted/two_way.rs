@@ -69,12 +69,12 @@ impl TwoWay {
     }
 
     /// The size of the alphabet.
-    pub fn inputs(&self) -> usize {
+    pub(crate) fn inputs(&self) -> usize {
         self.inputs
     }
 
     /// Whether leaving at the right in this state accepts.
-    pub fn is_accepting(&self, state: StateId) -> bool {
+    pub(crate) fn is_accepting(&self, state: StateId) -> bool {
         self.accepting.get(state.index()) == Some(&true)
     }
 

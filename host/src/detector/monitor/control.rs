@@ -59,11 +59,6 @@ impl Monitor {
         (0..self.sets.len()).for_each(|set| self.mark(set, Break::Gap));
     }
 
-    /// Marks the start of another recording, which does not go on from the last row.
-    pub fn start_recording(&mut self) {
-        (0..self.sets.len()).for_each(|set| self.mark(set, Break::Recording));
-    }
-
     pub(crate) fn mark(&mut self, set: usize, kind: Break) {
         self.set_mut(set).iter_mut().for_each(|channel| channel.mark(kind));
     }
@@ -140,7 +135,7 @@ impl Monitor {
     }
 
     /// Brings every region up to date with what has been learned.
-    pub fn catch_up(&mut self) {
+    pub(crate) fn catch_up(&mut self) {
         self.channels.iter_mut().for_each(|channel| channel.control().catch_up());
     }
 
@@ -168,7 +163,7 @@ impl Monitor {
     }
 
     /// A sentence for each channel whose training has not ended, for whoever deploys it.
-    pub fn cautions(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn cautions(&self) -> impl Iterator<Item = String> {
         self.channels.iter().filter(|channel| channel.snapshot().is_training()).map(|channel| {
             let (name, detector) = (&channel.label().name, channel.snapshot());
             let length = readings_in(detector.config().training);

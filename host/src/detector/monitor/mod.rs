@@ -84,7 +84,7 @@ impl Monitor {
     }
 
     /// The places of the channels in each set.
-    pub fn sets(&self) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
+    pub(crate) fn sets(&self) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
         self.sets.iter().map(|set| set.channels.clone())
     }
 

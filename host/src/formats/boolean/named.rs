@@ -85,7 +85,7 @@ impl NamedRules {
     }
 
     /// The measured columns in the order of their channels, each with its conversion to readings.
-    pub fn channels(&self) -> Vec<(&str, Units)> {
+    pub(crate) fn channels(&self) -> Vec<(&str, Units)> {
         self.schema.channels().map(|(name, measured)| (name, measured.units)).collect()
     }
 

@@ -113,7 +113,7 @@ impl Levels {
     }
 
     /// How a device reads each column. `None` if only a host can run the set.
-    pub fn units(&self) -> Option<Vec<Units>> {
+    pub(crate) fn units(&self) -> Option<Vec<Units>> {
         match &self.set.shape {
             Set::Intervals(_, units) => Some(vec![*units]),
             other => Some(device::ellipsoids(other.ellipsoids())?.0),

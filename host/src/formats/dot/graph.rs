@@ -87,7 +87,7 @@ impl Graph {
     }
 
     /// Reads a DOT file, or standard input for `-`.
-    pub fn read(path: &Path) -> Result<Self, Error> {
+    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
         Self::parse(&file::read_text(path, MAX_BYTES)?)
             .map_err(|error| error.within(file::name(path)))
     }

@@ -127,7 +127,7 @@ impl Stream {
     }
 
     /// What messages call the stream.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.name
     }
 

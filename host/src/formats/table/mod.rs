@@ -60,6 +60,6 @@ pub const MAX_LINE_BYTES: usize = 1 << 20;
 /// The number of columns in the widest table, and of signals in a log.
 pub const MAX_COLUMNS: usize = 1 << 14;
 /// The number of lines that quoted cells may spread one row over.
-pub const MAX_ROW_LINES: u64 = 256;
+const MAX_ROW_LINES: u64 = 256;
 /// The size of the largest log that is turned round because its newest row comes first, in bytes.
 const MAX_REVERSED_BYTES: usize = 1 << 30;

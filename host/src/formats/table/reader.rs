@@ -92,7 +92,7 @@ impl<'a> Table<'a> {
     }
 
     /// What messages call the table.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.window.name
     }
 

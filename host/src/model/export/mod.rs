@@ -69,7 +69,7 @@ impl Model {
     }
 
     /// What the model takes on a device; `None` if only a host can run it.
-    pub fn footprint(&self) -> Result<Option<Footprint>, Error> {
+    pub(crate) fn footprint(&self) -> Result<Option<Footprint>, Error> {
         match Export::new(self) {
             Err(Error::HostOnly) => Ok(None),
             export => Ok(Some(export?.footprint())),

@@ -218,7 +218,7 @@ impl Signals {
     }
 
     /// The number of rows so far.
-    pub fn rows(&self) -> u64 {
+    pub(crate) fn rows(&self) -> u64 {
         self.rows
     }
 
