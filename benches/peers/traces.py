@@ -6,6 +6,11 @@ of the one call. learnlet's call learns twice, to report on held-out traces.
 Accuracy is the share of 2,000 new traces that get the right verdict, or all the right outputs.
 """
 
+import os
+
+# Idle threads of NumPy would count as processor time.
+os.environ.update(OPENBLAS_NUM_THREADS="1")
+
 import argparse
 import random
 import statistics
@@ -85,7 +90,7 @@ def compare(case: str, seed: int) -> tuple[float, ...]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=range(11, 16))
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(11, 31))
     parser.add_argument("cases", nargs="*", default=CASES, metavar="KIND:STATES:INPUTS:TRACES")
     args = parser.parse_args()
     warnings.simplefilter("ignore", learnlet.Note)
@@ -93,7 +98,7 @@ def main() -> None:
     for case in args.cases:
         runs = [compare(case, seed) for seed in args.seeds]
         ours, accuracy, theirs, their_accuracy = map(statistics.mean, zip(*runs))
-        times = f"{ours * 1e3:,.0f} | {theirs * 1e3:,.0f} | {theirs / ours:.0f}"
+        times = f"{ours * 1e3:,.1f} | {theirs * 1e3:,.0f} | {theirs / ours:.0f}"
         print(f"| {case} | {times} | {accuracy:.3f} | {their_accuracy:.3f} |", flush=True)
 
 

@@ -1,6 +1,8 @@
 //! Folding a blue node's subtree into the red states, on trial or for good.
 
-use super::tree::{NodeId, Tree};
+use itertools::Itertools;
+
+use super::tree::{BAD, GOOD, NodeId, Tree};
 use crate::automata::{StateId, Symbol};
 
 /// A tree in the course of merging. A *cell* is a red state with an input.
@@ -10,7 +12,7 @@ pub(super) struct Folder {
     reds: Vec<NodeId>,
     /// The edge in each cell. Other nodes keep their few edges in a list.
     cells: Vec<Option<NodeId>>,
-    /// The cells whose blue node is new, or has gained evidence.
+    /// The cells whose blue node is new, or has gained evidence. They are taken before each fold.
     changed: Vec<usize>,
     /// The nodes that the latest fold has joined: each second one went into the first.
     joined: Vec<(NodeId, NodeId)>,
@@ -47,7 +49,9 @@ impl Folder {
     /// The cells that have changed since the last call, each with its blue node's evidence.
     pub(super) fn take_changed(&mut self) -> Vec<(usize, u32)> {
         let changed = std::mem::take(&mut self.changed).into_iter();
-        changed.filter_map(|cell| Some((cell, self.tree[self.blue_at(cell)?].evidence))).collect()
+        let blues =
+            changed.filter_map(|cell| Some((cell, self.tree[self.blue_at(cell)?].evidence)));
+        blues.sorted_unstable().dedup().collect()
     }
 
     pub(super) fn promote(&mut self, blue: NodeId) {
@@ -63,12 +67,35 @@ impl Folder {
     }
 
     /// The verdicts or outputs on which a red state and a blue node agree, unless some differ.
-    pub(super) fn score(&mut self, red: usize, blue: NodeId) -> Option<u32> {
-        let score = self.fold(red, blue, false);
+    /// It looks no further once it has found `enough`.
+    pub(super) fn score(&mut self, red: usize, blue: NodeId, enough: u32) -> Option<u32> {
+        let score = self.fold(red, blue, enough);
+        self.unfold(blue);
+        score
+    }
+
+    /// Merges a blue node into a red state, unless they disagree. Tells whether it did.
+    pub(super) fn merge(&mut self, red: usize, blue: NodeId) -> bool {
+        if self.fold(red, blue, u32::MAX).is_none() {
+            self.unfold(blue);
+            return false;
+        }
+        for (into, from) in self.joined.drain(..) {
+            let from = self.tree[from];
+            self.tree[into].is_live |= from.is_live;
+            self.tree[into].evidence = self.tree[into].evidence.saturating_add(from.evidence);
+        }
+        self.undo.clear();
+        true
+    }
+
+    /// Takes back the latest fold.
+    fn unfold(&mut self, blue: NodeId) {
         self.tree[blue].target = blue;
+        self.changed.clear();
         while let Some(change) = self.undo.pop() {
             match change {
-                Change::Verdict(node) => self.tree[node].verdict = None,
+                Change::Verdict(node) => self.tree[node].verdict = 0,
                 Change::Moved { edge, sibling, to } => {
                     match self.cell(to, self.tree[edge].input) {
                         Some(cell) => self.cells[cell] = None,
@@ -78,18 +105,6 @@ impl Folder {
                 }
             }
         }
-        score
-    }
-
-    /// Merges a blue node into a red state that it has a [`score`](Self::score) with.
-    pub(super) fn merge(&mut self, red: usize, blue: NodeId) {
-        self.fold(red, blue, true);
-        for (into, from) in self.joined.drain(..) {
-            let from = self.tree[from];
-            self.tree[into].is_live |= from.is_live;
-            self.tree[into].evidence = self.tree[into].evidence.saturating_add(from.evidence);
-        }
-        self.undo.clear();
     }
 
     fn cell(&self, node: NodeId, input: Symbol) -> Option<usize> {
@@ -99,27 +114,26 @@ impl Folder {
     /// Leads the blue node's edge to the red state, and joins what follows the two, breadth first
     /// so that a disagreement is met early.
     #[inline]
-    fn fold(&mut self, red: usize, blue: NodeId, is_for_good: bool) -> Option<u32> {
+    fn fold(&mut self, red: usize, blue: NodeId, enough: u32) -> Option<u32> {
         self.tree[blue].target = self.reds[red];
         self.joined.clear();
         self.joined.push((self.reds[red], blue));
         let (mut score, mut done) = (0, 0);
-        while let Some(&(into, from)) = self.joined.get(done) {
+        while let Some(&(into, from)) = self.joined.get(done).filter(|_| score < enough) {
             done += 1;
-            match (self.tree[into].verdict, self.tree[from].verdict) {
-                (_, None) => {}
-                (None, verdict) => {
-                    self.tree[into].verdict = verdict;
-                    self.undo.push(Change::Verdict(into));
-                }
-                (own, verdict) if own == verdict => score += 1,
-                _ => return None,
+            let (own, other) = (self.tree[into].verdict, self.tree[from].verdict);
+            score += u32::from(own & other != 0);
+            if own | other == GOOD | BAD {
+                return None;
+            } else if own | other != own {
+                self.tree[into].verdict = other;
+                self.undo.push(Change::Verdict(into));
             }
             let mut next = self.tree[from].child;
             while let Some(edge) = next {
                 let (input, sibling) = (self.tree[edge].input, self.tree[edge].sibling);
                 let cell = self.cell(into, input);
-                self.changed.extend(cell.filter(|_| is_for_good));
+                self.changed.extend(cell);
                 match cell.map_or_else(|| self.tree.child(into, input), |cell| self.cells[cell]) {
                     Some(own) if self.tree[own].output != self.tree[edge].output => return None,
                     Some(own) => {
@@ -146,7 +160,7 @@ impl Folder {
             let edge = self.tree[(*cell)?];
             Some((StateId(self.tree[edge.target].red?), edge.output))
         };
-        let accepts = |&red: &NodeId| self.tree[red].verdict == Some(true);
+        let accepts = |&red: &NodeId| self.tree[red].verdict == GOOD;
         (self.reds.iter().map(accepts).collect(), self.cells.iter().map(transition).collect())
     }
 }

@@ -15,6 +15,8 @@ mod tree;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use itertools::Itertools;
+
 use super::{Answers, Error, Log};
 use crate::automata::{Alphabet, StateId, Symbol};
 use crate::{OnProgress, Progress};
@@ -55,10 +57,9 @@ impl Merged {
             return Err(Error::NoTraces);
         }
         let tree = Tree::new(log, traces, &symbols)?;
-        let run =
-            |order, most| merge(Folder::new(tree.clone(), inputs.len()), order, most, progress);
-        let first = run(Order::MostEvidence, max_states);
-        let second = run(Order::Shortest, first.as_ref().map_or(max_states, Folder::states));
+        let run = |tree, order, most| merge(Folder::new(tree, inputs.len()), order, most, progress);
+        let first = run(tree.clone(), Order::MostEvidence, max_states);
+        let second = run(tree, Order::Shortest, first.as_ref().map_or(max_states, Folder::states));
         let (accepting, table) =
             second.or(first).ok_or(Error::TooManyStates(max_states))?.machine();
         Ok(Self { inputs, accepting, table })
@@ -112,35 +113,47 @@ fn merge(mut folder: Folder, order: Order, most: usize, progress: OnProgress) ->
             let blue = folder.blue_at(cell).filter(|blue| window.iter().all(|(_, it)| it != blue));
             window.extend(blue.map(|blue| (entry, blue)));
         }
-        match choose(&mut folder, window.iter().map(|&(_, blue)| blue)) {
-            None => return Some(folder),
-            Some((blue, Some(red))) => folder.merge(red, blue),
-            Some(_) if folder.states() == most => return None,
-            Some((blue, None)) => {
-                folder.promote(blue);
-                progress(Progress { unit: "states", done: folder.states() as u64, total: None });
+        if window.is_empty() {
+            return Some(folder);
+        }
+        if let Some(blue) = merge_best(&mut folder, window.iter().map(|&(_, blue)| blue)) {
+            if folder.states() == most {
+                return None;
             }
+            folder.promote(blue);
+            progress(Progress { unit: "states", done: folder.states() as u64, total: None });
         }
     }
 }
 
-/// The first blue node that no red state agrees with, or else the pair with the highest score.
-fn choose(
-    folder: &mut Folder,
-    blues: impl Iterator<Item = NodeId>,
-) -> Option<(NodeId, Option<usize>)> {
-    let mut best: Option<(u32, NodeId, Reverse<usize>)> = None;
+/// Merges the pair with the highest score, or else gives the first blue node that no red state agrees with.
+fn merge_best(folder: &mut Folder, blues: impl Iterator<Item = NodeId>) -> Option<NodeId> {
+    let mut best: Option<(u32, NodeId, usize)> = None;
     for blue in blues {
+        let reds = 0..folder.states();
         let scores =
-            (0..folder.states()).filter_map(|red| Some((folder.score(red, blue)?, Reverse(red))));
-        match scores.max() {
-            None => return Some((blue, None)),
-            Some((CERTAIN.., Reverse(red))) => return Some((blue, Some(red))),
-            Some((score, red)) if best.is_none_or(|(most, ..)| score > most) => {
-                best = Some((score, blue, red))
-            }
-            Some(_) => {}
+            reds.filter_map(|red| Some((folder.score(red, blue, CERTAIN)?, red))).collect_vec();
+        // A full score takes as long as the merge, so it is only needed to choose among rivals.
+        if let Ok(&(_, red)) = scores.iter().filter(|(score, _)| *score >= CERTAIN).exactly_one()
+            && folder.merge(red, blue)
+        {
+            return None;
+        }
+        let in_full = |(score, red)| match score {
+            CERTAIN.. => Some((folder.score(red, blue, u32::MAX)?, Reverse(red))),
+            _ => Some((score, Reverse(red))),
+        };
+        let Some((score, Reverse(red))) = scores.into_iter().filter_map(in_full).max() else {
+            return Some(blue);
+        };
+        if best.is_none_or(|(most, ..)| score > most) {
+            best = Some((score, blue, red));
+        }
+        if score >= CERTAIN {
+            break;
         }
     }
-    best.map(|(_, blue, Reverse(red))| (blue, Some(red)))
+    let (_, blue, red) = best?;
+    folder.merge(red, blue);
+    None
 }

@@ -7,6 +7,10 @@ use std::ops::{Index, IndexMut};
 use crate::automata::{Limit, Symbol};
 use crate::traces::{Answers, Error, Log};
 
+/// The verdicts, as bits. Folding compares them without a branch that would be hard to predict.
+pub(super) const GOOD: u8 = 1;
+pub(super) const BAD: u8 = 2;
+
 /// A node, and also the edge that led to it in the tree. Merging moves edges and redirects them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct NodeId(NonZeroU32);
@@ -22,8 +26,8 @@ pub(super) struct Node {
     pub child: Option<NodeId>,
     /// Its number among the red states, if it is one.
     pub red: Option<u32>,
-    /// Whether a trace that ends here is good.
-    pub verdict: Option<bool>,
+    /// [`GOOD`] or [`BAD`] if a trace ends here, and otherwise 0.
+    pub verdict: u8,
     /// Whether a good trace comes through it.
     pub is_live: bool,
     /// The verdicts, or the outputs, that are known from here on.
@@ -69,8 +73,10 @@ impl Tree {
                     return Err(conflict(log, traces, trace, step + 1));
                 }
             }
-            let is_good = log.is_good(trace);
-            if outputs.is_none() && tree[node].verdict.replace(is_good) == Some(!is_good) {
+            if outputs.is_none() {
+                tree[node].verdict |= if log.is_good(trace) { GOOD } else { BAD };
+            }
+            if tree[node].verdict == GOOD | BAD {
                 return Err(conflict(log, traces, trace, log.trace(trace).len()));
             }
         }
@@ -99,10 +105,8 @@ impl Tree {
     fn sum_up(&mut self) {
         for at in (0..self.nodes.len()).rev() {
             let Node { target, verdict, .. } = self.nodes[at];
-            let own = (
-                self.has_outputs || verdict == Some(true),
-                u32::from(self.has_outputs || verdict.is_some()),
-            );
+            let own =
+                (self.has_outputs || verdict == GOOD, u32::from(self.has_outputs || verdict != 0));
             let (is_live, evidence) = self.edges(target).fold(own, |(is_live, evidence), edge| {
                 (is_live || self[edge].is_live, evidence + self[edge].evidence)
             });

@@ -137,6 +137,15 @@ fn a_machine_agrees_with_every_trace_however_few_there_are() {
 }
 
 #[test]
+fn one_trace_outweighs_any_number_that_agree() {
+    // Every state looks like the first for many steps.
+    let lines = Vec::from_iter((1..=200).map(|length| vec!["a"; length].join(" ")));
+    let expected = Vec::from_iter((1..=200).map(|length| length != 150));
+    let traces = lines.iter().map(|line| line.split(' ')).zip(expected.iter().copied());
+    assert_eq!(verdicts(&learned(&Log::with_verdicts(traces).unwrap()), &lines), expected);
+}
+
+#[test]
 fn a_transition_that_no_trace_takes_stays_missing() {
     let log = Log::with_outputs([[("a", "x"), ("a", "y"), ("b", "z")]]).unwrap();
     let model = Model::from_bytes(&learned(&log).to_bytes().unwrap()).unwrap();
