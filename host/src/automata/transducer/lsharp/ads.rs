@@ -26,7 +26,7 @@ pub(super) fn best_input(tree: &Tree, suspects: &[Suspect]) -> Option<Symbol> {
         stack.select_nth_unstable_by(STEERING, |a, b| b.weight.total_cmp(&a.weight));
         stack.truncate(STEERING);
     }
-    Search { tree, stack }.best(0, HORIZON).1
+    Search { tree, stack }.best(0, HORIZON, 0.0).1
 }
 
 struct Search<'a> {
@@ -36,8 +36,9 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The greatest reward for the group from `start` on, and the input that earns it.
-    fn best(&mut self, start: usize, horizon: usize) -> (f32, Option<Symbol>) {
+    /// The greatest reward for the group from `start` on, and the input that earns it. A reward of
+    /// up to `useless` would change nothing for the caller, and counts as none.
+    fn best(&mut self, start: usize, horizon: usize, mut useless: f32) -> (f32, Option<Symbol>) {
         let (tree, end) = (self.tree, self.stack.len());
         let mut best = (0.0, None);
         if end - start < 2 || horizon == 0 {
@@ -58,10 +59,10 @@ impl Search<'_> {
                 }
             }
             let count = self.stack.len() - end;
-            if weight(&self.stack[end..]) * (count - 1) as f32 > best.0 {
-                let reward = self.reward(end, horizon);
-                if reward > best.0 {
-                    best = (reward, Some(input));
+            if weight(&self.stack[end..]) * (count - 1) as f32 > useless {
+                let reward = self.reward(end, horizon, useless);
+                if reward > useless {
+                    (best, useless) = ((reward, Some(input)), reward);
                 }
             }
             self.stack.truncate(end);
@@ -71,7 +72,7 @@ impl Search<'_> {
 
     /// Consumes the group from `start` on, which has just taken an input. Each output eliminates
     /// the suspects that gave another, and leaves a smaller group.
-    fn reward(&mut self, start: usize, horizon: usize) -> f32 {
+    fn reward(&mut self, start: usize, horizon: usize, useless: f32) -> f32 {
         let (tree, count) = (self.tree, self.stack.len() - start);
         let output = |suspect: &Suspect| tree.output(suspect.node);
         self.stack[start..].sort_unstable_by_key(output);
@@ -81,7 +82,9 @@ impl Search<'_> {
         {
             let from = self.stack.len() - alike.len();
             reward += weight(alike) * (count - alike.len()) as f32;
-            reward += DISCOUNT * self.best(from, horizon - 1).0;
+            // Only the last group is known to have to make up all that is lacking.
+            let lacking = if from == start { (useless - reward).max(0.0) } else { 0.0 };
+            reward += DISCOUNT * self.best(from, horizon - 1, lacking / DISCOUNT).0;
             self.stack.truncate(from);
         }
         reward
