@@ -2,7 +2,8 @@
 """learnlet's L# beside AALpy's learners, as Markdown tables.
 
 Needs `pip install aalpy==2.0.0`. MODEL is a Mealy machine in DOT, or a random machine written as
-mealy:STATES:INPUTS or dfa:STATES:INPUTS. Costs are counted at the simulated system, below any cache.
+mealy:STATES:INPUTS, sparse:STATES:INPUTS or dfa:STATES:INPUTS. A sparse one ignores all but five inputs
+in each state. Costs are counted at the simulated system, below any cache.
 
   exact     resets, inputs and processor time with an oracle that gives a shortest counterexample
   testing   inputs until the model is right when only tests find counterexamples: median of the seeds
@@ -64,32 +65,59 @@ class Counted(SUL):
 
 
 class Model:
-    def __init__(self, name, folder, binary):
-        self.kind, *size = name.split(":")
+    def __init__(self, name, folder, binary, width):
+        shape, *size = name.split(":")
+        self.kind = "dfa" if shape == "dfa" else "mealy"
         if size:
             self.name, self.path = name, folder / name.replace(":", "_")
-            self.path.write_text(random_dot(self.kind, *map(int, size), random.Random(name)))
+            self.path.write_text(random_dot(shape, *map(int, size), random.Random(name)))
         else:
-            self.kind, self.name, self.path = "mealy", Path(name).stem, Path(name)
+            self.name, self.path = Path(name).stem, Path(name)
         self.plain = self.path
         if '" -> "' in self.path.read_text():
             # AALpy cannot read the names of states in quotes, so it gets the machine as exported.
             saved, self.plain = folder / "plain.model", folder / "plain.dot"
             subprocess.check_output([binary, "automaton", "--target", self.path, "--save", saved])
             self.plain.write_bytes(subprocess.check_output([binary, "export", saved, "--format", "dot"]))
+        if width:
+            machine = load_automaton_from_file(self.plain, "mealy")
+            self.path = self.plain = folder / "wide.dot"
+            self.path.write_text(widened_dot(machine, width, random.Random(self.name)))
+
+
+def widened_dot(machine, width, generator):
+    """Each further input acts like an old one, or is ignored. All are then shuffled."""
+    old = sorted(machine.get_input_alphabet())
+    likes = old + [generator.choice([generator.choice(old), None]) for _ in range(width - len(old))]
+    generator.shuffle(likes)
+    lines = [f'{state.state_id} [label="{state.state_id}"];' for state in machine.states]
+    outputs = {}
+    for state in machine.states:
+        for letter, like in enumerate(likes):
+            output = outputs.setdefault(state.output_fun.get(like), len(outputs))
+            target = state.transitions.get(like, state)
+            lines.append(f'{state.state_id} -> {target.state_id} [label="i{letter:02}/o{output}"];')
+    return digraph(lines, machine.initial_state.state_id)
+
+
+def digraph(lines, start):
+    return "\n".join(["digraph g {", '__start0 [label="", shape=none];', *lines, f'__start0 -> {start} [label=""];', "}\n"])
 
 
 def random_dot(kind, states, inputs, generator):
-    lines = ["digraph g {", '__start0 [label="", shape=none];']
+    lines = []
     for state in range(states):
         accepts = kind == "dfa" and generator.random() < 0.5
         lines.append(f's{state} [label="s{state}"{", shape=doublecircle" * accepts}];')
     for state in range(states):
+        heeded = generator.sample(range(inputs), 5) if kind == "sparse" else range(inputs)
         for letter in range(inputs):
-            output = f"/o{generator.randrange(3)}" if kind == "mealy" else ""
+            output = f"/o{generator.randrange(3)}" if kind != "dfa" else ""
             target = generator.randrange(states)
+            if letter not in heeded:
+                output, target = "/ignored", state
             lines.append(f's{state} -> s{target} [label="i{letter:02}{output}"];')
-    return "\n".join([*lines, '__start0 -> s0 [label=""];', "}", ""])
+    return digraph(lines, "s0")
 
 
 def aalpy(model, learner, tester=None, seed=0, budget=ENDLESS):
@@ -184,12 +212,13 @@ def main():
     parser.add_argument("--learnlet", default=Path(__file__).parents[2] / "target/release/learnlet")
     parser.add_argument("--learners", type=names, default=list(LEARNERS))
     parser.add_argument("--testers", type=names, default=list(TESTERS))
+    parser.add_argument("--widen", type=int, metavar="INPUTS", help="give each Mealy machine this many inputs")
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--budget", type=int, default=4_000_000, help="where a test run is cut off")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         options.folder, rows = Path(folder), []
-        for model in (Model(name, options.folder, options.learnlet) for name in options.models):
+        for model in (Model(name, options.folder, options.learnlet, options.widen) for name in options.models):
             row = tables[options.table](options, model)
             if not rows:
                 print_row("Model", *row)
