@@ -180,6 +180,37 @@ fn each_sensor_is_a_signal_of_its_own_in_whatever_order_they_come() {
 }
 
 #[test]
+fn a_sensor_is_also_known_by_its_device_and_its_unit() {
+    let in_turn = |head, first, second| log(head, first) + &log("", second);
+    gives(&in_turn("_value,_field,_measurement\n", "$T,temp,air", "$H,hum,air"), NAMED);
+    gives(&in_turn("device,sensor,value\n", "a,temp,$T", "b,temp,$H"), ["temp", "temp b"]);
+    gives(&in_turn("device,value,unit\n", "a,$T,°C", "a,$H,%"), ["a", "a %"]);
+    gives(&log("", "$T °C\n$H %"), ["°C", "%"]);
+    // Neither a change of range nor a failure may move a fault to a signal that has learned nothing.
+    for fault in ["a,60,mV\n", "a,60,ERR\n", "a,60,\n"] {
+        let read = read(&interrupted("device,value,unit\n", "a,$T,V", fault));
+        assert_eq!((read.values.len(), read.values[0][601]), (1, 60.0), "{fault}");
+    }
+}
+
+#[test]
+fn what_python_prints_of_a_serial_port_is_read() {
+    gives(&log("", r"b'$T,$H\r\n'"), ["column 1", "column 2"]);
+    gives(&log("", r"$C b'temp:$T hum:$H\r\n'"), NAMED);
+}
+
+#[test]
+fn a_json_array_is_read_as_its_records_on_lines_are() {
+    let records = lines(r#"{"temp": $T, "note": "a 12\" pipe}, [old]", "hum": $H}"#);
+    gives(&records.concat(), NAMED);
+    let joined = records.join(", ").replace('\n', "");
+    for array in [format!("[{joined}]\n"), format!("[[{joined}]]")] {
+        let read = read_bytes(array.into()).unwrap();
+        assert!(read.names == NAMED && read.values == readings(), "{:?}", read.account);
+    }
+}
+
+#[test]
 fn a_word_in_hexadecimal_is_no_message() {
     let mut table =
         Table::new(&b"status\n00000012\n00000013\nA0000012\n"[..], "log", &Options::default())

@@ -7,6 +7,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
 use super::Status;
+use super::records::{self, Records};
 use super::wav::Wav;
 
 type Bytes = Box<dyn Read + Send>;
@@ -32,10 +33,12 @@ pub(crate) fn text(bytes: Bytes) -> io::Result<Bytes> {
     as_utf8(&start, bytes)
 }
 
-/// As [`text`], but a WAV file becomes a table of its samples.
+/// As [`text`], but a WAV file becomes a table of its samples, and a JSON array one of its records.
 pub(crate) fn table(bytes: Bytes, status: &Status) -> io::Result<Bytes> {
     let (start, bytes) = unpacked(bytes)?;
-    if !infer::audio::is_wav(&start) {
+    if records::is_array(&start) {
+        return Ok(Box::new(Records::new(bytes)));
+    } else if !infer::audio::is_wav(&start) {
         return as_utf8(&start, bytes);
     }
     let wav = Wav::new(bytes)?;

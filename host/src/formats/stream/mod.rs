@@ -4,6 +4,7 @@
 //! four times a second that it could do something else, such as save its work or stop.
 
 mod decode;
+mod records;
 #[cfg(feature = "serial")]
 mod serial;
 mod wav;

@@ -157,6 +157,10 @@ pub(crate) fn names_value(name: &str) -> bool {
         && (words(name).count() == 1 || name.to_lowercase().ends_with("value"))
 }
 
+pub(crate) fn names_unit(name: &str) -> bool {
+    words(name).next().is_some_and(|word| lists("unit units uom einheit", word))
+}
+
 pub(crate) fn names_remark(name: &str) -> bool {
     words(name).any(|word| lists(REMARK_NAMES, word))
 }

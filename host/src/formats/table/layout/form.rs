@@ -73,7 +73,7 @@ pub(crate) fn choose(head: &Head, options: &Options) -> Result<Chosen, (usize, P
 
 /// Whether the first cell of most rows is a number, a time or a single word, and so no prefix.
 fn starts_cleanly(trial: &Trial) -> bool {
-    let is_clean = |cut: &&Cut| matches!(cut.get(0), (cell, kind) if kind != Kind::Text || !cell.contains([' ', ']']));
+    let is_clean = |cut: &&Cut| matches!(cut.get(0), (cell, kind) if kind != Kind::Text || !cell.contains([' ', ']', '\'']));
     2 * trial.cuts.iter().filter(|cut| cut.count(Kind::Number) > 0).filter(is_clean).count()
         > trial.cuts.len()
 }

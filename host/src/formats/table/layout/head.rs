@@ -89,7 +89,9 @@ fn quoted_length(text: &str, first: usize, has_ended: bool) -> Option<usize> {
             .rsplit_once('"')
             .is_some_and(|(_, after)| after.starts_with(starts_words))
     };
-    if !is_odd(line) || !opens_words() {
+    // JSON escapes a quote with a backslash, and a line break too.
+    let is_json = || line.contains("{\"") && line.contains("\\\"");
+    if !is_odd(line) || is_json() || !opens_words() {
         return Some(first);
     }
     let (mut length, mut later) = (first, text[first + 1..].split_terminator('\n'));

@@ -11,7 +11,7 @@ mod header;
 mod labels;
 mod named;
 pub(super) mod search;
-mod sensors;
+pub(super) mod sensors;
 mod separator;
 pub(super) mod survey;
 

@@ -3,6 +3,8 @@
 //! A column of states, such as `OK` and `FAIL`, must not be taken for one: the rows of a fault
 //! would then go to a signal of their own, which has learned nothing.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::head::Cut;
@@ -16,6 +18,8 @@ use crate::formats::table::{Column, Kind};
 pub(crate) struct Sensors {
     /// The columns that name the sensor. There are none if all rows are from one.
     pub columns: Vec<usize>,
+    /// Columns that have told no sensors apart so far, but would by changing: a device, or a unit.
+    pub further: Vec<usize>,
     /// The one column of values, if its name adds nothing to the sensor's.
     pub value: Option<usize>,
     /// Whether the first sensor may be the only one, so that its name is not needed.
@@ -64,6 +68,12 @@ impl Sensors {
             .filter(|_| numbers.len() == 1 || has_names)
             .or_else(|| generic(&values).filter(|_| has_names && numbers.is_empty()));
 
+        let is_units = |column: usize| {
+            let is_unit = |cell| !is_letter(cell) && unit::is_known(cell);
+            columns[column].kind == Kind::Text
+                && (has_names && words::names_unit(&columns[column].name)
+                    || names(column).all(is_unit))
+        };
         let is_sensor = |&column: &usize| {
             let Column { name, kind, .. } = &columns[column];
             let is_word = *kind == Kind::Text;
@@ -72,8 +82,11 @@ impl Sensors {
             }
             let count = names(column).unique().count();
             let recur = 2 * count <= names(column).count();
+            if is_units(column) {
+                let differ = names(column).tuple_windows().any(|(a, b)| !are_alike(a, b));
+                return value.is_some() && differ && recur && take_turns(names(column));
+            }
             let is_remark = has_names && words::names_remark(name) && !is_named(column)
-                || names(column).all(|cell| cell.len() > 1 && unit::is_known(cell))
                 || !is_named(column) && names(column).any(words::is_state);
             if is_remark {
                 return false;
@@ -108,25 +121,41 @@ impl Sensors {
                 .unique()
                 .count()
         };
-        let best = found
-            .iter()
-            .copied()
-            .max_by_key(|&it| (count(&[it]), columns[it].kind == Kind::Text, is_named(it), it));
+        let best = found.iter().copied().max_by_key(|&it| {
+            let nearness = Reverse(value.map(|value| value.abs_diff(it)));
+            let is_word = columns[it].kind == Kind::Text;
+            (count(&[it]), !is_units(it), is_word, is_named(it), nearness, it)
+        });
         let mut kept = Vec::from_iter(best);
-        for column in found {
+        for &column in &found {
             if count(&[&kept[..], &[column]].concat()) > count(&kept) {
                 kept.push(column);
             }
         }
         kept.sort_unstable();
         let Some(best) = best else { return Self::default() };
+        let is_further = |column: &usize| {
+            let is_own = found.contains(column) && is_named(*column) || is_units(*column);
+            is_own && chosen.is_none() && !kept.contains(column)
+        };
         Self {
+            further: (0..columns.len()).filter(is_further).collect(),
             is_first_unnamed: value.is_none() && count(&kept) == 1,
             are_distinct: value.is_some() && is_named(best) && 2 * count(&kept) <= rows.len(),
             columns: kept,
             value,
         }
     }
+}
+
+/// Whether two names may be one sensor's. A meter that changes its range gives `mV` for `V`.
+pub(crate) fn are_alike(a: &str, b: &str) -> bool {
+    a.eq_ignore_ascii_case(b) || unit::convert(1.0, a, b).is_some()
+}
+
+/// `A` and `V` are units, but they more often name channels.
+fn is_letter(cell: &str) -> bool {
+    matches!(cell.as_bytes(), [byte] if byte.is_ascii_alphabetic())
 }
 
 /// Whether each name is nearly always followed by one and the same other name.

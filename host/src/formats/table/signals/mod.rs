@@ -173,6 +173,17 @@ impl Signals {
         for part in self.naming.iter().map(|&column| row.text(column)).filter(|it| !it.is_empty()) {
             self.name.extend([if self.name.is_empty() { "" } else { " " }, part]);
         }
+        self.turn_to_name(row)?;
+        if let Some(news) = self.sensors[self.latest].tell_apart(row) {
+            self.name.extend([" ", &news]);
+            self.turn_to_name(row)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the sensor of the present name the latest. The `row` may be its first.
+    fn turn_to_name(&mut self, row: &Row) -> Result<(), Error> {
+        let layout: &Layout = &row.context.layout;
         let in_another_case =
             || self.sensors.keys().take(256).position(|name| name.eq_ignore_ascii_case(&self.name));
         self.latest = match self.sensors.get_index_of(&self.name).or_else(in_another_case) {
@@ -181,7 +192,6 @@ impl Signals {
                 return Err(row.error(Problem::TooWide));
             }
             None => {
-                let layout: &Layout = &row.context.layout;
                 let is_unnamed = layout.sensors.is_first_unnamed && self.sensors.is_empty();
                 let sensor =
                     Sensor::new(layout, &self.name).with_name_shown(!is_unnamed, &self.naming);

@@ -5,8 +5,9 @@ use itertools::Itertools;
 use super::pace::Pace;
 use super::roster::Roster;
 use super::timer::Stamps;
-use crate::formats::table::cell::quantity;
+use crate::formats::table::cell::{is_missing, quantity, words};
 use crate::formats::table::layout::clocks::{Clock, Face, Proof};
+use crate::formats::table::layout::sensors::are_alike;
 use crate::formats::table::layout::survey::SETTLED;
 use crate::formats::table::{Cell, ColumnLeftOut, ColumnReason, Error, Kind, Layout, Row};
 
@@ -37,6 +38,8 @@ pub(crate) struct Sensor {
     name: String,
     /// Whether the names of its signals start with its own.
     is_name_shown: bool,
+    /// What its rows have in each of the layout's further naming columns, once one has shown it.
+    marks: Vec<String>,
     /// Whether a row may lack some columns.
     is_sparse: bool,
     /// The taps, by the set that they feed.
@@ -60,6 +63,7 @@ impl Sensor {
         let mut sensor = Self {
             name: name.into(),
             is_name_shown: false,
+            marks: vec![String::new(); layout.sensors.further.len()],
             is_sparse: layout.may_grow(),
             parts: Vec::new(),
             waiting: Vec::new(),
@@ -78,6 +82,22 @@ impl Sensor {
         self.waiting.retain(|waiting| !naming.contains(&waiting.column));
         self.is_name_shown = is_shown && !self.name.is_empty();
         self
+    }
+
+    /// The cells that show a row under this sensor's name to be another's, if there are any.
+    pub(crate) fn tell_apart(&mut self, row: &Row) -> Option<String> {
+        let mut news = Vec::new();
+        for (mark, &column) in self.marks.iter_mut().zip(&row.context.layout.sensors.further) {
+            match row.text(column) {
+                cell if cell == mark
+                    || !row.has(column)
+                    || is_missing(cell)
+                    || words::is_state(cell) => {}
+                cell if mark.is_empty() => *mark = cell.into(),
+                cell => news.extend((!are_alike(cell, mark)).then_some(cell)),
+            }
+        }
+        (!news.is_empty()).then(|| news.join(" "))
     }
 
     /// Lets the table's new columns wait.

@@ -71,6 +71,10 @@ impl<'a> Prefixed<'a> {
             }
             return Some(rest);
         }
+        // Python prints the bytes from a serial port as `b'21.5\r\n'`. Their end passes for a unit.
+        if let Some(rest) = text.strip_prefix("b'") {
+            return Some(rest);
+        }
         if let Some((_, rest)) = Stamp::leading(text) {
             if self.time.is_empty() {
                 self.time = &text[..text.len() - rest.len()];
