@@ -92,6 +92,11 @@ def test_an_exception_in_a_callback_passes_through(learner, exception):
     assert raised.value is exception
 
 
+def test_a_function_that_counts_is_given_up():
+    with pytest.warns(learnlet.Note, match="keep differing"), pytest.raises(learnlet.LearnletError, match="260 answers"):
+        learnlet.automaton(len, [0, 1])
+
+
 def test_a_budget_gives_the_best_model_so_far():
     with pytest.warns(learnlet.Note, match="budget"):
         report = learnlet.automaton(Counter(), [0, 1], max_inputs=40).report
@@ -124,7 +129,6 @@ def test_labels_or_outputs_give_a_machine():
         (lambda: learnlet.automaton(is_multiple, [1, "1"]), "same name"),
         (lambda: learnlet.automaton(is_multiple, [0], learner="best"), "learner must be one of lstar"),
         (lambda: learnlet.automaton(lambda word: "perhaps", [0]), "perhaps"),
-        (lambda: learnlet.automaton(len, [0, 1]), "differ only in a field"),
         (lambda: learnlet.automaton([0, 1], [0]), "of type list"),
         (lambda: learnlet.automaton(is_multiple, [0], effort=-1), "effort must be"),
         (lambda: learnlet.automaton(is_multiple, [0], learner="lstar", tests=0), "at least 1"),

@@ -113,9 +113,9 @@ def _column(cells: Any) -> Column:
     return column
 
 
-def _words(cells: Iterable[object]) -> Words:
+def _words(cells: list[Any]) -> Words:
     known: dict[object, int] = defaultdict(count().__next__)
-    places = np.fromiter(map(known.__getitem__, cells), np.int64)
+    places = np.fromiter(map(known.__getitem__, cells), np.int64, len(cells))
     return Words([str(cell) for cell in known], places)
 
 
@@ -127,7 +127,7 @@ def traces(given: Iterable[Trace], verdicts: Iterable[bool] | None = None) -> Tr
     lengths = list(map(len, split))
     steps: list[Any] = list(chain.from_iterable(split))
     if verdicts is None and steps and isinstance(steps[0], (tuple, list)):
-        return Traces(lengths, _words(input for input, _ in steps), _words(output for _, output in steps))
+        return Traces(lengths, _words([input for input, _ in steps]), _words([output for _, output in steps]))
     if verdicts is not None:
         verdicts = list(verdicts)
         if len(verdicts) != len(lengths) or not set(verdicts) <= {True, False}:

@@ -117,7 +117,7 @@ fn merge(mut folder: Folder, order: Order, most: usize, progress: OnProgress) ->
             return Some(folder);
         }
         if let Some(blue) = merge_best(&mut folder, window.iter().map(|&(_, blue)| blue)) {
-            if folder.states() == most {
+            if folder.states() >= most {
                 return None;
             }
             folder.promote(blue);
