@@ -33,7 +33,7 @@ pub(in crate::model) fn check(
         false => levels.columns.clone(),
     };
     let all = std::iter::once(0..names.len()).collect();
-    let mut signals = Signals::like(&mut table, &[], names, all)?;
+    let (mut signals, shape) = (Signals::like(&mut table, &[], names, all)?, levels.shape());
     loop {
         while let Some(row) = table.buffered_row()? {
             signals.read(&row)?;
@@ -42,7 +42,7 @@ pub(in crate::model) fn check(
                 continue;
             } else if let Some(missing) = point.iter().position(|value| value.is_nan()) {
                 tally.reject(row.line(), format_args!("{} is missing", levels.columns[missing]))?;
-            } else if levels.shape().contains(point) {
+            } else if shape.contains(point) {
                 tally.accept();
             } else {
                 tally.reject(row.line(), levels.reason(point))?;
