@@ -184,6 +184,7 @@ fn a_sensor_is_also_known_by_its_device_and_its_unit() {
     let in_turn = |head, first, second| log(head, first) + &log("", second);
     gives(&in_turn("_value,_field,_measurement\n", "$T,temp,air", "$H,hum,air"), NAMED);
     gives(&in_turn("device,sensor,value\n", "a,temp,$T", "b,temp,$H"), ["temp", "temp b"]);
+    gives(&in_turn("device,type,value\n", "a,temp,$T", "a,hum,$H"), ["a", "a hum"]);
     gives(&in_turn("device,value,unit\n", "a,$T,°C", "a,$H,%"), ["a", "a %"]);
     gives(&log("", "$T °C\n$H %"), ["°C", "%"]);
     // Neither a change of range nor a failure may move a fault to a signal that has learned nothing.

@@ -135,7 +135,9 @@ impl Sensors {
         kept.sort_unstable();
         let Some(best) = best else { return Self::default() };
         let is_further = |column: &usize| {
-            let is_own = found.contains(column) && is_named(*column) || is_units(*column);
+            let is_kind = has_names && words::names_kind(&columns[*column].name);
+            let is_own =
+                found.contains(column) && (is_named(*column) || is_kind) || is_units(*column);
             is_own && chosen.is_none() && !kept.contains(column)
         };
         Self {
