@@ -184,9 +184,13 @@ fn a_sensor_is_also_known_by_its_device_and_its_unit() {
     let in_turn = |head, first, second| log(head, first) + &log("", second);
     gives(&in_turn("_value,_field,_measurement\n", "$T,temp,air", "$H,hum,air"), NAMED);
     gives(&in_turn("device,sensor,value\n", "a,temp,$T", "b,temp,$H"), ["temp", "temp b"]);
-    gives(&in_turn("device,type,value\n", "a,temp,$T", "a,hum,$H"), ["a", "a hum"]);
+    gives(&in_turn("value,type\n", "$T,temp", "$H,hum"), NAMED);
+    let typed = in_turn("type,device,value\n", "temp,a,$T", "hum,a,$H");
+    gives(&typed, ["a", "a hum"]);
+    assert_eq!(read(&typed).left_out(), ["type", "device"].map(|it| (it, ColumnReason::Sensor)));
     gives(&in_turn("device,value,unit\n", "a,$T,°C", "a,$H,%"), ["a", "a %"]);
     gives(&log("", "$T °C\n$H %"), ["°C", "%"]);
+    assert_eq!(read(&in_turn("value,type\n", "$T,normal", "$H,leak")).values.len(), 1);
     // Neither a change of range nor a failure may move a fault to a signal that has learned nothing.
     for fault in ["a,60,mV\n", "a,60,ERR\n", "a,60,\n"] {
         let read = read(&interrupted("device,value,unit\n", "a,$T,V", fault));

@@ -161,7 +161,7 @@ pub(crate) fn names_unit(name: &str) -> bool {
     words(name).next().is_some_and(|word| lists("unit units uom einheit", word))
 }
 
-/// Whether a name is such as `type`. That says what was measured only if it stands before a lone value.
+/// Whether a name is such as `type`. That says what was measured only in a table with one value a row.
 pub(crate) fn names_kind(name: &str) -> bool {
     words(name).next_back().is_some_and(|word| lists("type kind typ", word))
 }

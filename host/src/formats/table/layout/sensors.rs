@@ -74,6 +74,7 @@ impl Sensors {
                 && (has_names && words::names_unit(&columns[column].name)
                     || names(column).all(is_unit))
         };
+        let is_kinds = |column: usize| has_names && words::names_kind(&columns[column].name);
         let is_sensor = |&column: &usize| {
             let Column { name, kind, .. } = &columns[column];
             let is_word = *kind == Kind::Text;
@@ -99,6 +100,7 @@ impl Sensors {
                 _ if name == prefix::SOURCE => alternate && share_values(rows, column, &numbers),
                 _ if alternate => true,
                 Some(_) if is_named(column) => recur || is_word && name.to_lowercase() != "id",
+                Some(_) if is_kinds(column) => recur,
                 Some(value) => {
                     is_word
                         && recur
@@ -135,9 +137,8 @@ impl Sensors {
         kept.sort_unstable();
         let Some(best) = best else { return Self::default() };
         let is_further = |column: &usize| {
-            let is_kind = has_names && words::names_kind(&columns[*column].name);
-            let is_own =
-                found.contains(column) && (is_named(*column) || is_kind) || is_units(*column);
+            let is_own = found.contains(column) && (is_named(*column) || is_kinds(*column))
+                || is_units(*column);
             is_own && chosen.is_none() && !kept.contains(column)
         };
         Self {

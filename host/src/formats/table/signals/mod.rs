@@ -5,6 +5,7 @@ mod roster;
 mod sensor;
 pub(super) mod timer;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use indexmap::IndexMap;
@@ -45,6 +46,8 @@ pub struct Signals {
     roster: Roster,
     /// The columns that name a row's sensor.
     naming: Vec<usize>,
+    /// The further columns that have turned out to do so.
+    telling: BTreeSet<usize>,
     sensors: IndexMap<String, Sensor, FxBuildHasher>,
     /// The name and the place of the latest row's sensor.
     name: String,
@@ -143,6 +146,7 @@ impl Signals {
         Ok(Self {
             roster,
             naming,
+            telling: BTreeSet::new(),
             sensors,
             name,
             latest: 0,
@@ -174,8 +178,10 @@ impl Signals {
             self.name.extend([if self.name.is_empty() { "" } else { " " }, part]);
         }
         self.turn_to_name(row)?;
-        if let Some(news) = self.sensors[self.latest].tell_apart(row) {
-            self.name.extend([" ", &news]);
+        let telling = self.sensors[self.latest].tell_apart(row);
+        if !telling.is_empty() {
+            self.name.extend(telling.iter().flat_map(|&column| [" ", row.text(column)]));
+            self.telling.extend(telling);
             self.turn_to_name(row)?;
         }
         Ok(())
@@ -286,7 +292,7 @@ impl Signals {
             |(index, column)| {
                 let refusal = self.sensors.values().find_map(|sensor| sensor.refusal(index));
                 match refusal.filter(|_| column.kind != Kind::Time) {
-                    _ if self.naming.contains(&index) => {
+                    _ if self.naming.contains(&index) || self.telling.contains(&index) => {
                         ColumnLeftOut { column: column.name.clone(), reason: ColumnReason::Sensor }
                     }
                     Some(reason) => ColumnLeftOut { column: column.name.clone(), reason },

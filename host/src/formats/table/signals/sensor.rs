@@ -84,8 +84,8 @@ impl Sensor {
         self
     }
 
-    /// The cells that show a row under this sensor's name to be another's, if there are any.
-    pub(crate) fn tell_apart(&mut self, row: &Row) -> Option<String> {
+    /// The columns that show a row under this sensor's name to be another's.
+    pub(crate) fn tell_apart(&mut self, row: &Row) -> Vec<usize> {
         let mut news = Vec::new();
         for (mark, &column) in self.marks.iter_mut().zip(&row.context.layout.sensors.further) {
             match row.text(column) {
@@ -94,10 +94,10 @@ impl Sensor {
                     || is_missing(cell)
                     || words::is_state(cell) => {}
                 cell if mark.is_empty() => *mark = cell.into(),
-                cell => news.extend((!are_alike(cell, mark)).then_some(cell)),
+                cell => news.extend((!are_alike(cell, mark)).then_some(column)),
             }
         }
-        (!news.is_empty()).then(|| news.join(" "))
+        news
     }
 
     /// Lets the table's new columns wait.
