@@ -78,6 +78,10 @@ impl Channel {
         self.period
     }
 
+    pub(super) fn rename(&mut self, name: &str) {
+        name.clone_into(&mut self.label.name);
+    }
+
     /// Takes the name, the units and the period of another channel.
     pub(super) fn label_like(&mut self, other: &Self) {
         (self.label, self.period) =

@@ -14,6 +14,8 @@ pub(crate) struct Feed {
     pub signals: Signals,
     pub judge: Judge,
     silences: Silences,
+    /// The revision of the signals that the judge has channels for.
+    revision: u64,
     /// Each signal's numbers, and its cells without one, in earlier tables.
     earlier: Vec<(u64, u64)>,
 }
@@ -26,11 +28,13 @@ impl Feed {
         mut judge: Judge,
     ) -> Result<Self, Error> {
         judge.log = table.name().into();
-        let signals = match judge.known() {
+        let mut signals = match judge.known() {
             Some(known) => signals_of(known, table, wanted)?,
             None => Signals::new(table, wanted)?,
         };
-        let mut feed = Self { signals, judge, silences: Silences::default(), earlier: Vec::new() };
+        signals.expect(judge.lengths.keys());
+        let (silences, earlier) = Default::default();
+        let mut feed = Self { signals, judge, silences, revision: 0, earlier };
         feed.grow()?;
         Ok(feed)
     }
@@ -50,7 +54,7 @@ impl Feed {
         self.signals.read(row)?;
         let (rows, seconds) = (self.signals.rows(), self.signals.seconds());
         self.judge.was_changed = rows == 1;
-        if self.signals.sets().len() > self.judge.sets() {
+        if self.signals.revision() != self.revision {
             self.grow()?;
         }
         if self.judge.sets() > 1 {
@@ -63,9 +67,11 @@ impl Feed {
         self.judge.push(self.signals.present(), self.signals.values(), seconds)
     }
 
-    /// Gives the signals that have just begun their channels.
+    /// Gives the signals that have just begun their channels, and the others their present names.
     #[cold]
     fn grow(&mut self) -> Result<(), Error> {
+        self.revision = self.signals.revision();
+        self.judge.rename(self.signals.names())?;
         let new = self.signals.sets().iter().skip(self.judge.sets());
         self.judge.add_sets(new.map(|set| self.signals.names().skip(set.start).take(set.len())))
     }

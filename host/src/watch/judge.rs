@@ -26,7 +26,7 @@ pub(crate) struct Judge {
     rate: Option<f64>,
     keeps_score: bool,
     /// Each channel's training is this long, unless another length is asked for.
-    lengths: Lengths,
+    pub lengths: Lengths,
     /// Whether a model is in a device's counts, which have no fractions.
     pub needs_counts: bool,
     /// What messages call the log that the rows come from.
@@ -91,6 +91,13 @@ impl Judge {
         let keeps_score = self.keeps_score;
         self.monitors().for_each(|monitor| monitor.keep_score(keeps_score));
         Ok(())
+    }
+
+    /// Gives the channels these names. One that has had no row yet takes its new name's length.
+    pub(crate) fn rename<'n>(&mut self, names: impl Iterator<Item = &'n str>) -> Result<(), Error> {
+        let has_changed = self.monitor.rename(names);
+        let unstarted = if has_changed && self.rows == 0 { self.sets() } else { 0 };
+        (0..unstarted).try_for_each(|set| self.configure(set))
     }
 
     /// The number of sets of channels.

@@ -113,3 +113,61 @@ fn a_sensor_without_a_steady_pace_may_be_silent_and_so_may_the_whole_log() {
     let paused = alarms_of_sensors(|_, second| !(2000..2500).contains(&second));
     assert!(paused.iter().all(|line| line.contains("gap")), "{paused:?}");
 }
+
+/// A log of these sensors, one after another. Each has a name and a level of its own.
+fn in_turn(head: &str, sensors: &[(&str, f64)]) -> String {
+    let rows = sensors.iter().flat_map(|&(name, level)| {
+        let noise = Signal::Normal.draw(1500, level as u64).into_iter().zip(1_770_000_000..);
+        noise.map(move |(noise, time)| format!("{time},{:.2},{name}\n", level + noise))
+    });
+    head.to_owned() + &rows.collect::<String>()
+}
+
+#[test]
+fn a_model_knows_sensors_that_come_one_after_another_in_any_order() {
+    let folder = tempfile::tempdir().unwrap();
+    let [model, log] = ["model", "log.csv"].map(|name| folder.path().join(name));
+    for (head, [a, b], names) in [
+        ("time,value,what\n", ["temp", "hum"], ["temp", "hum"]),
+        ("time,air,room\n", ["hall", "loft"], ["hall air", "loft air"]),
+        ("time,air,device_id\n", ["4", "5"], ["4 air", "5 air"]),
+        ("time,value,sensor_id\n", ["1", "2"], ["1", "2"]),
+        ("time,value,sensor_id\n", ["3", "2"], ["3", "2"]),
+    ] {
+        fs::write(&log, in_turn(head, &[(a, 20.0), (b, 60.0)])).unwrap();
+        // With several logs all rows are training, also those of a sensor that gets its name late.
+        for (logs, judged) in [(1, 1000), (2, 0)] {
+            let report =
+                json(learnlet().arg("watch").args(vec![&log; logs]).arg("--save").arg(&model));
+            let columns = report["columns"].as_array().unwrap();
+            assert_eq!(Vec::from_iter(columns.iter().map(|it| &it["name"])), names, "{head}");
+            assert_eq!(
+                (&report["rows_in_alarm"], &report["rows_judged"]),
+                (&0.into(), &judged.into())
+            );
+        }
+        let check = |sensors| {
+            learnlet()
+                .arg("check")
+                .arg(&model)
+                .arg("-")
+                .write_stdin(in_turn(head, sensors))
+                .assert()
+        };
+        let (reordered, swapped) = ([(b, 60.0), (a, 20.0)], [(b, 20.0), (a, 60.0)]);
+        check(&reordered).success();
+        check(&swapped).code(1);
+    }
+}
+
+#[test]
+fn a_log_that_has_none_of_a_model_s_signals_says_which_it_has() {
+    let folder = tempfile::tempdir().unwrap();
+    let (model, head) = (folder.path().join("model"), "time,value,what\n");
+    let learned = in_turn(head, &[("temp", 20.0), ("hum", 60.0)]);
+    json(learnlet().args(["watch", "-", "--save"]).arg(&model).write_stdin(learned));
+    let other = in_turn(head, &[("volts", 3.0), ("amps", 1.0)]);
+    let done = learnlet().arg("check").arg(&model).arg("-").write_stdin(other).assert().code(2);
+    let error = String::from_utf8_lossy(&done.get_output().stderr);
+    assert!(error.contains("\"temp\"") && error.contains("\"volts\", \"amps\""), "{error}");
+}

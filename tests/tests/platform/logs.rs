@@ -183,12 +183,12 @@ fn each_sensor_is_a_signal_of_its_own_in_whatever_order_they_come() {
 fn a_sensor_is_also_known_by_its_device_and_its_unit() {
     let in_turn = |head, first, second| log(head, first) + &log("", second);
     gives(&in_turn("_value,_field,_measurement\n", "$T,temp,air", "$H,hum,air"), NAMED);
-    gives(&in_turn("device,sensor,value\n", "a,temp,$T", "b,temp,$H"), ["temp", "temp b"]);
+    gives(&in_turn("device,sensor,value\n", "a,temp,$T", "b,temp,$H"), ["a temp", "b temp"]);
     gives(&in_turn("value,type\n", "$T,temp", "$H,hum"), NAMED);
     let typed = in_turn("type,device,value\n", "temp,a,$T", "hum,a,$H");
-    gives(&typed, ["a", "a hum"]);
+    gives(&typed, ["temp a", "hum a"]);
     assert_eq!(read(&typed).left_out(), ["type", "device"].map(|it| (it, ColumnReason::Sensor)));
-    gives(&in_turn("device,value,unit\n", "a,$T,°C", "a,$H,%"), ["a", "a %"]);
+    gives(&in_turn("device,value,unit\n", "a,$T,°C", "a,$H,%"), ["a °C", "a %"]);
     gives(&log("", "$T °C\n$H %"), ["°C", "%"]);
     assert_eq!(read(&in_turn("value,type\n", "$T,normal", "$H,leak")).values.len(), 1);
     // Neither a change of range nor a failure may move a fault to a signal that has learned nothing.
@@ -196,6 +196,60 @@ fn a_sensor_is_also_known_by_its_device_and_its_unit() {
         let read = read(&interrupted("device,value,unit\n", "a,$T,V", fault));
         assert_eq!((read.values.len(), read.values[0][601]), (1, 60.0), "{fault}");
     }
+}
+
+#[test]
+fn a_column_that_changes_where_time_starts_again_names_sensors() {
+    for (head, first, second, names) in [
+        ("time,value,what\n", "$E,$T,temp", "$E,$H,hum", NAMED),
+        ("t,value,what,unit\n", "$N,$T,temp,°C", "$N,$H,hum,%", NAMED),
+        ("what,time,site,value\n", "temp,$C,lab,$T", "hum,$C,lab,$H", ["temp lab", "hum lab"]),
+        (
+            "time,room,air\n",
+            "2024-01-31 $C,hall,$T",
+            "2024-01-31 $C,loft,$H",
+            ["hall air", "loft air"],
+        ),
+        ("device,air\n", "a,$T", "b,$H", ["a air", "b air"]),
+        ("", "$E,$T,temp", "$E,$H,hum", ["temp", "hum"]),
+        (
+            "",
+            r#"{"ts":$E,"air":$T,"in":"hall"}"#,
+            r#"{"ts":$E,"air":$H,"in":"loft"}"#,
+            ["hall air", "loft air"],
+        ),
+    ] {
+        let whole = log(head, first) + &log("", second);
+        assert_eq!(gives(&whole, names).account.time_runs_backwards, None, "{head}");
+        let in_parts = [(first, 0..40), (second, 0..40), (first, 40..ROWS), (second, 40..ROWS)];
+        let parts = in_parts.map(|(form, rows)| lines(form)[rows].concat());
+        gives(&(head.to_owned() + &parts.concat()), names);
+        for (name, values) in names.iter().zip(readings()) {
+            let mut table = Table::new(whole.as_bytes(), "log", &Options::default()).unwrap();
+            assert_eq!(table.numbers(&[name]).unwrap().columns, [values], "{head} {name}");
+        }
+    }
+    let numbered = read(&(log("time,probe,air\n", "$E,4,$T") + &log("", "$E,5,$H")));
+    assert_eq!(numbered.names, ["4 probe", "4 air", "5 probe", "5 air"]);
+}
+
+#[test]
+fn a_reboot_or_the_end_of_summer_time_makes_no_new_sensor() {
+    let rebooted = read(&(log("millis,air,cause\n", "$M,$T,power") + &log("", "$M,$H,watchdog")));
+    assert_eq!(rebooted.values, [readings().concat()]);
+    assert!(rebooted.left_out().contains(&("cause", ColumnReason::PerhapsSensor)));
+    let unset =
+        log("time,air,cause\n", "2024-01-31 $C,$T,power") + &log("", "2000-01-01 $C,$H,dog");
+    assert_eq!(read(&unset).values, [readings().concat()]);
+
+    let hours = [(0, "CEST"), (1, "CEST"), (2, "CEST"), (2, "CET"), (3, "CET")];
+    let minutes = hours.into_iter().flat_map(|(hour, zone)| {
+        (0..60).map(move |minute| format!("2024-10-27 0{hour}:{minute:02}:00,{minute}.5,{zone}\n"))
+    });
+    assert_eq!(read(&("time,value,zone\n".to_owned() + &minutes.collect::<String>())).sets, 1);
+    // A column that has changed while time went on tells a state.
+    let modes = interrupted("time,value,does\n", "$E,$T,heat", "1770000100,1,cool\n");
+    assert_eq!(read(&(modes + &log("", "$E,$H,cool"))).sets, 1);
 }
 
 #[test]

@@ -99,6 +99,13 @@ impl Monitor {
         Ok(monitor)
     }
 
+    /// Gives the channels these names, and returns whether any was called otherwise.
+    pub(crate) fn rename<'n>(&mut self, names: impl Iterator<Item = &'n str>) -> bool {
+        let renamed =
+            self.channels.iter_mut().zip(names).filter(|(it, name)| it.label().name != *name);
+        renamed.map(|(channel, name)| channel.rename(name)).count() > 0
+    }
+
     /// The false-alarm rate that the channels of a set share.
     pub(crate) fn false_alarms(&self) -> f64 {
         let one_in = |channel: &Channel| {

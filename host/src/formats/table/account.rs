@@ -95,6 +95,8 @@ pub enum ColumnReason {
     Clock,
     /// It says which sensor each row is from.
     Sensor,
+    /// It changes where time starts again: for another sensor, or after a reboot of the same one.
+    PerhapsSensor,
     /// It says which rows are faults.
     Labels,
     /// It holds words.
@@ -172,6 +174,9 @@ impl fmt::Display for ColumnReason {
             Self::Stamps => "taken for time stamps",
             Self::Clock => "taken for a clock or a row counter",
             Self::Sensor => "taken for the names of sensors",
+            Self::PerhapsSensor => {
+                "changes where time starts again, so give it to --sensor if it names sensors"
+            }
             Self::Labels => "taken for labels",
             Self::Text => "left out as text",
             Self::Empty => "left out for holding no number",

@@ -100,6 +100,41 @@ impl Table<'_> {
         self.select_beside(None, 1)
     }
 
+    /// The `wanted` columns, or `None` if only the later rows can show where those signals are.
+    pub(super) fn columns_unless_sensors(
+        &self,
+        wanted: &[String],
+    ) -> Result<Option<Vec<usize>>, Error> {
+        match self.select(wanted) {
+            Err(_) if self.layout().may_have_sensors(wanted) || self.layout().may_grow() => {
+                Ok(None)
+            }
+            selected => selected.map(Some),
+        }
+    }
+
+    /// The same for the `names` in a model. Those that are positions take the columns of readings
+    /// in order, and so do all in a table without a header.
+    pub(super) fn columns_like(&self, names: &[String]) -> Result<Option<Vec<usize>>, Error> {
+        let in_order = self.select_beside(None, 1);
+        let has_as_many = in_order.as_ref().is_ok_and(|it| it.len() == names.len());
+        let is_id = |name: &String| {
+            name.parse::<u64>().is_ok() && self.columns().iter().all(|it| it.name != *name)
+        };
+        // A sensor may be called `2`, and is not the second column then.
+        let are_ids = self.layout().may_have_sensors(names) && names.iter().all(is_id);
+        let are_positions = names.iter().zip(1..).all(|(name, at)| name.parse() == Ok(at));
+        let are_unnamed = !self.has_header() && self.layout().sensors.columns.is_empty()
+            || names.iter().all(|name| name.starts_with("column "));
+        match self.select(names) {
+            _ if are_positions && (has_as_many || !are_ids) => in_order.map(Some),
+            _ if are_ids => Ok(None),
+            Err(_) if are_unnamed && has_as_many => in_order.map(Some),
+            Err(error) if are_unnamed && !self.layout().may_have_sensors(names) => Err(error),
+            _ => self.columns_unless_sensors(names),
+        }
+    }
+
     /// Every column that holds readings or may yet, but for an `other` such as their weights. If
     /// that leaves fewer than are `needed`, columns that count up make up the number, as the ages
     /// in a census do.

@@ -35,7 +35,7 @@ impl Table<'_> {
     pub fn numbers(&mut self, wanted: &[impl AsRef<str>]) -> Result<Numbers, Error> {
         let sensors = &self.layout().sensors;
         let (names, mut columns) = match self.select(wanted) {
-            Err(_) if !sensors.columns.is_empty() && !wanted.is_empty() => {
+            Err(_) if !wanted.is_empty() && self.layout().may_have_sensors(wanted) => {
                 self.load_sensor(wanted)?
             }
             _ if sensors.are_distinct && wanted.is_empty() => self.load_sensor(wanted)?,

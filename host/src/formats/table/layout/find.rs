@@ -183,7 +183,11 @@ impl Layout {
                 .collect_vec();
             timed = clock(&own, &columns).filter(|_| own.len() >= 8).or(timed);
         }
-        sensors.columns.iter().for_each(|&column| columns[column].kind = Kind::Text);
+        for (index, column) in columns.iter_mut().enumerate() {
+            if sensors.holds_names(index) {
+                column.kind = Kind::Text;
+            }
+        }
         let readings = columns.iter().positions(|column| column.kind == Kind::Number);
         let together = match syntax {
             Syntax::Named { .. } => named::together(rows, readings),

@@ -54,6 +54,18 @@ impl Layout {
         self.syntax.form() == Form::Named
     }
 
+    /// Whether these names, which are not all the names of columns, may be those of sensors' signals.
+    pub(super) fn may_have_sensors(&self, names: &[impl AsRef<str>]) -> bool {
+        let Sensors { columns, candidates, value, .. } = &self.sensors;
+        let ends_with_column = |name: &str| {
+            let name = name.to_lowercase();
+            self.columns.iter().any(|it| name.ends_with(&format!(" {}", it.name.to_lowercase())))
+        };
+        !columns.is_empty()
+            || candidates.iter().any(|it| !it.needs_restart || value.is_some())
+            || !candidates.is_empty() && names.iter().all(|name| ends_with_column(name.as_ref()))
+    }
+
     /// The number of columns that come from a logger's prefix.
     pub(super) fn prefix_width(&self) -> usize {
         parts(&self.syntax).pick([(); 2]).count()

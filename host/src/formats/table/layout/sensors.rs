@@ -13,22 +13,39 @@ use crate::formats::table::syntax::names::ABSENT;
 use crate::formats::table::syntax::prefix;
 use crate::formats::table::{Column, Kind};
 
+/// How many columns are followed, row by row, in case they name sensors.
+const MOST_CANDIDATES: usize = 16;
+
 /// How the rows of a log are shared among sensors.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Sensors {
     /// The columns that name the sensor. There are none if all rows are from one.
     pub columns: Vec<usize>,
-    /// Columns that have told no sensors apart so far, but would by changing: a device, or a unit.
-    pub further: Vec<usize>,
+    /// The columns that have told no sensors apart so far, but may yet. The likeliest come first.
+    pub candidates: Vec<Candidate>,
     /// The one column of values, if its name adds nothing to the sensor's.
     pub value: Option<usize>,
-    /// Whether the first sensor may be the only one, so that its name is not needed.
-    pub is_first_unnamed: bool,
+    /// Whether the header calls that column no more than `value`, so another must say of what.
+    pub values_need_names: bool,
     /// Whether the sensors are surely different things, which must not be pooled.
     pub are_distinct: bool,
 }
 
+/// A column that names sensors if it changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Candidate {
+    pub column: usize,
+    /// Whether nothing marks it as such a column, so that time must start again where it changes.
+    pub needs_restart: bool,
+}
+
 impl Sensors {
+    /// Whether a column holds names of sensors, and no readings, even if they are numbers.
+    pub(crate) fn holds_names(&self, column: usize) -> bool {
+        self.columns.contains(&column)
+            || self.candidates.contains(&Candidate { column, needs_restart: false })
+    }
+
     /// The columns that behave or are named as those of sensors, or the `chosen` one.
     pub(crate) fn find(
         rows: &[Cut],
@@ -75,6 +92,11 @@ impl Sensors {
                     || names(column).all(is_unit))
         };
         let is_kinds = |column: usize| has_names && words::names_kind(&columns[column].name);
+        let is_remark = |column: usize| {
+            !is_named(column)
+                && (has_names && words::names_remark(&columns[column].name)
+                    || names(column).any(words::is_state))
+        };
         let is_sensor = |&column: &usize| {
             let Column { name, kind, .. } = &columns[column];
             let is_word = *kind == Kind::Text;
@@ -87,9 +109,7 @@ impl Sensors {
                 let differ = names(column).tuple_windows().any(|(a, b)| !are_alike(a, b));
                 return value.is_some() && differ && recur && take_turns(names(column));
             }
-            let is_remark = has_names && words::names_remark(name) && !is_named(column)
-                || !is_named(column) && names(column).any(words::is_state);
-            if is_remark {
+            if is_remark(column) {
                 return false;
             }
             let alternate = count > 1
@@ -123,11 +143,14 @@ impl Sensors {
                 .unique()
                 .count()
         };
-        let best = found.iter().copied().max_by_key(|&it| {
+        let merit = |&it: &usize| {
             let nearness = Reverse(value.map(|value| value.abs_diff(it)));
             let is_word = columns[it].kind == Kind::Text;
             (count(&[it]), !is_units(it), is_word, is_named(it), nearness, it)
-        });
+        };
+        // Named readings need no name of a sensor for as long as there is only one.
+        let needs_name = chosen.is_some() || value.is_some() || count(&found) > 1;
+        let best = found.iter().copied().max_by_key(merit).filter(|_| needs_name);
         let mut kept = Vec::from_iter(best);
         for &column in &found {
             if count(&[&kept[..], &[column]].concat()) > count(&kept) {
@@ -135,19 +158,36 @@ impl Sensors {
             }
         }
         kept.sort_unstable();
-        let Some(best) = best else { return Self::default() };
-        let is_further = |column: &usize| {
-            let is_own = found.contains(column) && (is_named(*column) || is_kinds(*column))
-                || is_units(*column);
-            is_own && chosen.is_none() && !kept.contains(column)
+
+        let is_sure = |column: usize| {
+            found.contains(&column) && (is_named(column) || is_kinds(column))
+                || value.is_some() && is_units(column)
         };
-        Self {
-            further: (0..columns.len()).filter(is_further).collect(),
-            is_first_unnamed: value.is_none() && count(&kept) == 1,
-            are_distinct: value.is_some() && is_named(best) && 2 * count(&kept) <= rows.len(),
-            columns: kept,
-            value,
-        }
+        let is_steady = |column: usize| {
+            let is_number = || {
+                (is_named(column) || numbers.len() > 1 && numbers[0] == column)
+                    && names(column).all(|cell| cell.parse::<u64>().is_ok())
+            };
+            let kind = columns[column].kind;
+            clock.is_some()
+                && (kind == Kind::Text && !is_units(column) || kind == Kind::Number && is_number())
+                && !is_remark(column)
+        };
+        let others = (0..columns.len())
+            .filter(|it| chosen.is_none() && !kept.contains(it) && Some(*it) != value)
+            .filter(|&it| is_sure(it) || is_steady(it));
+        let candidates = others
+            .sorted_by_cached_key(|it| Reverse(merit(it)))
+            .take(MOST_CANDIDATES)
+            .map(|column| Candidate { column, needs_restart: !is_sure(column) })
+            .collect_vec();
+        let values_need_names = value.is_some() && has_names;
+        let are_distinct = match best {
+            Some(best) if value.is_some() && is_named(best) => 2 * count(&kept) <= rows.len(),
+            Some(_) => values_need_names && clock.is_some(),
+            None => values_need_names && !candidates.is_empty() && values.len() == 1,
+        };
+        Self { columns: kept, candidates, value, values_need_names, are_distinct }
     }
 }
 

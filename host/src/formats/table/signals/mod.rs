@@ -1,22 +1,19 @@
 //! The signals in a log: one for each column of readings, and for each sensor that it names.
 
+mod directory;
+mod name;
 pub(super) mod pace;
 mod roster;
 mod sensor;
 pub(super) mod timer;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
-use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
 
 use super::layout::clocks::Face;
-use super::{
-    Account, ColumnLeftOut, ColumnReason, Error, Kind, Layout, Lines, MAX_COLUMNS, Problem, Row,
-    Table, columns,
-};
+use super::{Account, ColumnLeftOut, Error, Kind, Lines, Problem, Row, Table, columns};
+use directory::Directory;
 use roster::Roster;
 use sensor::Sensor;
 
@@ -44,14 +41,7 @@ use sensor::Sensor;
 /// ```
 pub struct Signals {
     roster: Roster,
-    /// The columns that name a row's sensor.
-    naming: Vec<usize>,
-    /// The further columns that have turned out to do so.
-    telling: BTreeSet<usize>,
-    sensors: IndexMap<String, Sensor, FxBuildHasher>,
-    /// The name and the place of the latest row's sensor.
-    name: String,
-    latest: usize,
+    directory: Directory,
     present: Vec<usize>,
     rows: u64,
     rate: Option<f64>,
@@ -62,48 +52,30 @@ impl Signals {
     /// The `wanted` columns or sensors, or else all that have readings.
     pub fn new(table: &mut Table, wanted: &[impl AsRef<str>]) -> Result<Self, Error> {
         let wanted = wanted.iter().map(|name| name.as_ref().trim().to_owned()).collect_vec();
-        let naming = table.layout().sensors.columns.clone();
-        let mut roster = Roster::open(table, &wanted);
-        let first = match (naming.is_empty(), wanted.is_empty()) {
-            (false, _) => Vec::new(),
-            (true, false) if !table.layout().may_grow() => vec![table.select(&wanted)?],
-            (true, _) => table.layout().together.clone(),
+        let (mut roster, layout) = (Roster::open(table, &wanted), table.layout());
+        let first = match table.select(&wanted) {
+            _ if !layout.sensors.columns.is_empty() => Vec::new(),
+            Err(_) if !wanted.is_empty() && layout.may_have_sensors(&wanted) => Vec::new(),
+            selected if !wanted.is_empty() && !layout.may_grow() => vec![selected?],
+            _ => layout.together.clone(),
         };
-        let mut sensor = Sensor::new(table.layout(), "");
-        first.iter().for_each(|columns| sensor.attach(&mut roster, table.layout(), columns, None));
-        Self::start(table, roster, naming, sensor)
+        let mut sensor = Sensor::new(layout);
+        first.iter().for_each(|columns| sensor.attach(&mut roster, layout, columns, None));
+        let directory = Directory::new(layout, sensor);
+        Self::start(table, roster, directory)
     }
 
-    /// The signals of these `names`, in these `sets`, and no others. `wanted` may say where each
-    /// is. Signals that are named by their position take the columns of readings in order, and so
-    /// do all in a table without a header.
+    /// The signals of these `names`, in these `sets`, and no others. `wanted` may say where each is.
     pub(crate) fn like(
         table: &mut Table,
         wanted: &[String],
         names: Vec<String>,
         sets: Vec<Range<usize>>,
     ) -> Result<Self, Error> {
-        let layout = table.layout();
-        let is_position = |(position, name): (usize, &String)| name.parse() == Ok(position + 1);
-        let are_positions = wanted.is_empty() && names.iter().enumerate().all(is_position);
         let sought = if wanted.is_empty() { &names } else { wanted };
-        let has_sensors = !layout.sensors.columns.is_empty();
-        let are_unnamed = wanted.is_empty()
-            && (!table.has_header() && !has_sensors
-                || names.iter().all(|name| name.starts_with("column ")));
-        let columns = match table.select(sought) {
-            _ if are_positions => Some(table.select_beside(None, 1)?),
-            Ok(_) if layout.sensors.is_first_unnamed => None,
-            Ok(columns) => Some(columns),
-            Err(error) if are_unnamed => Some(
-                table
-                    .select_beside(None, 1)
-                    .ok()
-                    .filter(|it| it.len() == names.len())
-                    .ok_or(error)?,
-            ),
-            Err(_) if has_sensors || layout.may_grow() => None,
-            Err(error) => return Err(error),
+        let columns = match wanted {
+            [] => table.columns_like(&names)?,
+            _ => table.columns_unless_sensors(wanted)?,
         };
         let count = columns.as_ref().map_or(sought.len(), Vec::len);
         if count != names.len() {
@@ -112,98 +84,42 @@ impl Signals {
         let roster = Roster::closed(sought, names.clone(), sets);
         match columns {
             Some(columns) => Self::fixed(table, roster, &columns),
-            None => Self::start(
-                table,
-                roster,
-                table.layout().sensors.columns.clone(),
-                Sensor::new(table.layout(), ""),
-            ),
+            None => {
+                let directory = Directory::new(table.layout(), Sensor::new(table.layout()));
+                Self::start(table, roster, directory)
+            }
         }
     }
 
     /// Feeds each signal of a roster from its own of these `columns`, whichever sensor a row is from.
     fn fixed(table: &mut Table, mut roster: Roster, columns: &[usize]) -> Result<Self, Error> {
-        let mut sensor = Sensor::new(table.layout(), "");
+        let mut sensor = Sensor::new(table.layout());
         for (signal, &column) in columns.iter().enumerate() {
             sensor.tap(&mut roster, column, signal, table.columns()[column].unit.clone());
         }
-        Self::start(table, roster, Vec::new(), sensor)
+        Self::start(table, roster, Directory::of_one(sensor))
     }
 
-    fn start(
-        table: &mut Table,
-        roster: Roster,
-        naming: Vec<usize>,
-        sensor: Sensor,
-    ) -> Result<Self, Error> {
+    fn start(table: &mut Table, roster: Roster, directory: Directory) -> Result<Self, Error> {
         table.put_oldest_first()?;
-        let sensors = naming.is_empty().then_some((String::new(), sensor)).into_iter().collect();
-        let (name, present, rate) = (
-            String::new(),
-            Vec::new(),
-            table.layout().rate.filter(|_| table.time_column().is_none()),
-        );
-        Ok(Self {
-            roster,
-            naming,
-            telling: BTreeSet::new(),
-            sensors,
-            name,
-            latest: 0,
-            present,
-            rows: 0,
-            rate,
-            backwards: None,
-        })
+        let rate = table.layout().rate.filter(|_| table.time_column().is_none());
+        Ok(Self { roster, directory, present: Vec::new(), rows: 0, rate, backwards: None })
+    }
+
+    /// Lets signals have these `names` from their first row, if the log would give them those later.
+    pub(crate) fn expect<'n>(&mut self, names: impl Iterator<Item = &'n String>) {
+        self.roster.expected.extend(names.map(|name| name.to_lowercase()));
     }
 
     /// Takes the next row.
     #[inline(always)]
     pub fn read(&mut self, row: &Row) -> Result<(), Error> {
-        if !self.naming.is_empty() {
-            self.find_sensor(row)?;
-        }
+        let sensor = self.directory.find(row, &mut self.roster)?;
         self.rows += 1;
         self.present.clear();
-        if self.sensors[self.latest].read(row, &mut self.roster, &mut self.present)? {
+        if sensor.read(row, &mut self.roster, &mut self.present)? {
             Lines::add(&mut self.backwards, row.line(), 1);
         }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn find_sensor(&mut self, row: &Row) -> Result<(), Error> {
-        self.name.clear();
-        for part in self.naming.iter().map(|&column| row.text(column)).filter(|it| !it.is_empty()) {
-            self.name.extend([if self.name.is_empty() { "" } else { " " }, part]);
-        }
-        self.turn_to_name(row)?;
-        let telling = self.sensors[self.latest].tell_apart(row);
-        if !telling.is_empty() {
-            self.name.extend(telling.iter().flat_map(|&column| [" ", row.text(column)]));
-            self.telling.extend(telling);
-            self.turn_to_name(row)?;
-        }
-        Ok(())
-    }
-
-    /// Makes the sensor of the present name the latest. The `row` may be its first.
-    fn turn_to_name(&mut self, row: &Row) -> Result<(), Error> {
-        let layout: &Layout = &row.context.layout;
-        let in_another_case =
-            || self.sensors.keys().take(256).position(|name| name.eq_ignore_ascii_case(&self.name));
-        self.latest = match self.sensors.get_index_of(&self.name).or_else(in_another_case) {
-            Some(known) => known,
-            None if self.sensors.len().max(self.roster.signals.len()) >= MAX_COLUMNS => {
-                return Err(row.error(Problem::TooWide));
-            }
-            None => {
-                let is_unnamed = layout.sensors.is_first_unnamed && self.sensors.is_empty();
-                let sensor =
-                    Sensor::new(layout, &self.name).with_name_shown(!is_unnamed, &self.naming);
-                self.sensors.insert_full(self.name.clone(), sensor).0
-            }
-        };
         Ok(())
     }
 
@@ -213,7 +129,13 @@ impl Signals {
         self.present.push(set);
     }
 
-    /// The name of each signal so far.
+    /// A number that changes whenever a signal begins or is renamed.
+    #[inline]
+    pub(crate) fn revision(&self) -> u64 {
+        self.roster.revision
+    }
+
+    /// The name of each signal so far. It grows if a further column turns out to name sensors.
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
         self.roster.signals.iter().map(|signal| signal.name.as_str())
     }
@@ -240,7 +162,7 @@ impl Signals {
 
     /// The time of the latest `row`, as it is written.
     pub fn time<'s>(&'s self, row: &Row<'s>) -> Option<&'s str> {
-        let sensor = self.sensors.get_index(self.latest)?.1;
+        let sensor = self.directory.latest()?;
         let text = match row.context.layout.clock.as_ref().filter(|_| sensor.has_clock())? {
             super::layout::clocks::Clock { face: Face::Stamps { .. }, .. } => sensor.stamps.text(),
             clock => row.text(clock.column),
@@ -254,7 +176,7 @@ impl Signals {
     pub fn seconds(&self) -> Option<f64> {
         match self.rate {
             Some(rate) => Some(self.rows.checked_sub(1)? as f64 / rate),
-            None => self.sensors.get_index(self.latest)?.1.seconds(),
+            None => self.directory.latest()?.seconds(),
         }
     }
 
@@ -265,13 +187,15 @@ impl Signals {
 
     /// Fails if the table had no readings, or none of a sensor that was asked for.
     pub(crate) fn finish(&self, table: &Table) -> Result<(), Error> {
+        let sensors = self.directory.sensors().map(|it| &it.name).filter(|name| !name.is_empty());
+        let sensors = sensors.map(ToString::to_string).collect_vec();
         let known = || {
-            let sensors = self.sensors.keys().map(String::as_str).filter(|name| !name.is_empty());
-            columns::listed(sensors.chain(table.columns().iter().map(|column| &*column.name)))
+            let columns = table.columns().iter().map(|column| &column.name);
+            columns::listed(sensors.iter().chain(columns).map(String::as_str))
         };
         match self.roster.unmet() {
             _ if self.rows == 0 => Err(table.error(Problem::Empty)),
-            Some(wanted) if table.find(wanted).is_ok() || self.sensors.contains_key(wanted) => {
+            Some(wanted) if table.find(wanted).is_ok() || sensors.iter().any(|it| it == wanted) => {
                 Err(table.error(Problem::NoNumbers(wanted.into())))
             }
             Some(wanted) => {
@@ -287,23 +211,19 @@ impl Signals {
     pub(super) fn columns_left_out(&self, table: &Table) -> Vec<ColumnLeftOut> {
         let layout = table.layout();
         let mut is_tapped = vec![false; layout.columns.len()];
-        self.sensors.values().flat_map(Sensor::tapped).for_each(|column| is_tapped[column] = true);
+        let sensors = self.directory.sensors();
+        sensors.clone().flat_map(Sensor::tapped).for_each(|column| is_tapped[column] = true);
         let whole = layout.columns.iter().enumerate().filter(|&(index, _)| !is_tapped[index]).map(
             |(index, column)| {
-                let refusal = self.sensors.values().find_map(|sensor| sensor.refusal(index));
-                match refusal.filter(|_| column.kind != Kind::Time) {
-                    _ if self.naming.contains(&index) || self.telling.contains(&index) => {
-                        ColumnLeftOut { column: column.name.clone(), reason: ColumnReason::Sensor }
-                    }
+                let refusal = sensors.clone().find_map(|sensor| sensor.refusal(index));
+                match self.directory.role(index).or(refusal.filter(|_| column.kind != Kind::Time)) {
                     Some(reason) => ColumnLeftOut { column: column.name.clone(), reason },
                     None => layout.left_out(index, false),
                 }
             },
         );
-        let of_sensors = self
-            .sensors
-            .values()
-            .flat_map(|sensor| sensor.left_out(layout, |column| is_tapped[column]));
+        let of_sensors =
+            sensors.clone().flat_map(|sensor| sensor.left_out(layout, |column| is_tapped[column]));
         whole.chain(of_sensors).collect()
     }
 
@@ -312,7 +232,7 @@ impl Signals {
         let mut account = table.account();
         account.columns_left_out.splice(..0, self.columns_left_out(table));
         account.time_runs_backwards =
-            self.backwards.filter(|_| self.sensors.values().all(Sensor::has_clock));
+            self.backwards.filter(|_| self.directory.sensors().all(Sensor::has_clock));
         account
     }
 }

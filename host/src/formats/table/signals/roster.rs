@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::name::Name;
 use crate::formats::table::{ColumnReason, Table};
 
 pub(crate) struct Signal {
@@ -28,10 +29,14 @@ enum Admission {
     Closed(FxHashMap<String, usize>),
 }
 
-pub(crate) struct Roster {
+pub(super) struct Roster {
     pub signals: Vec<Signal>,
     pub sets: Vec<Range<usize>>,
     pub values: Vec<f64>,
+    /// The names, in lower case, that signals or sensors are expected to have.
+    pub expected: FxHashSet<String>,
+    /// Counts each new signal, and each new name of one.
+    pub revision: u64,
     admission: Admission,
 }
 
@@ -42,8 +47,13 @@ impl Roster {
             column: table.find(name).ok(),
             is_met: false,
         };
-        let admission = Admission::Open(wanted.iter().map(wish).collect());
-        Self { signals: Vec::new(), sets: Vec::new(), values: Vec::new(), admission }
+        Self::new(wanted, Admission::Open(wanted.iter().map(wish).collect()))
+    }
+
+    fn new(expected: &[String], admission: Admission) -> Self {
+        let (signals, sets, values) = Default::default();
+        let expected = expected.iter().map(|name| name.to_lowercase()).collect();
+        Self { signals, sets, values, expected, revision: 0, admission }
     }
 
     /// The signals of these `names`, which the log calls `sought`.
@@ -58,7 +68,7 @@ impl Roster {
             signals: names.into_iter().zip(places).map(signal).collect(),
             sets,
             values,
-            admission,
+            ..Self::new(sought, admission)
         }
     }
 
@@ -67,7 +77,7 @@ impl Roster {
     pub(crate) fn admit(
         &mut self,
         name: String,
-        sensor: &str,
+        sensor: &Name,
         column: usize,
         starts_set: bool,
     ) -> Result<usize, ColumnReason> {
@@ -81,7 +91,10 @@ impl Roster {
         let mut is_wanted = wishes.is_empty();
         for wish in wishes {
             let named = wish.name.to_lowercase();
-            if wish.column == Some(column) || named == lower || named == sensor.to_lowercase() {
+            if wish.column == Some(column)
+                || named == lower
+                || sensor.spellings().any(|it| it == named)
+            {
                 (wish.is_met, is_wanted) = (true, true);
             }
         }
@@ -95,7 +108,20 @@ impl Roster {
         }
         self.signals.push(Signal { name, set: self.sets.len() - 1, cells: 0, skipped: 0 });
         self.values.push(f64::NAN);
+        self.revision += 1;
         Ok(place)
+    }
+
+    /// Gives a signal another name, unless a model has named it.
+    pub(crate) fn rename(&mut self, signal: usize, name: String) {
+        if matches!(self.admission, Admission::Open(_)) && self.signals[signal].name != name {
+            self.signals[signal].name = name;
+            self.revision += 1;
+        }
+    }
+
+    pub(crate) fn expects_any(&self, mut names: impl Iterator<Item = String>) -> bool {
+        !self.expected.is_empty() && names.any(|name| self.expected.contains(&name.to_lowercase()))
     }
 
     /// Keeps any other column from becoming this signal.
@@ -105,13 +131,16 @@ impl Roster {
         }
     }
 
-    /// The first name that was asked for and has not come.
+    /// The first name that was asked for and has not come. A model may miss some, but not all.
     pub(crate) fn unmet(&self) -> Option<&str> {
         match &self.admission {
             Admission::Open(wishes) => {
                 wishes.iter().find(|wish| !wish.is_met).map(|wish| &*wish.name)
             }
-            Admission::Closed(_) => None,
+            Admission::Closed(places) => {
+                let first = self.signals.first().filter(|_| places.len() == self.signals.len());
+                first.map(|signal| &*signal.name)
+            }
         }
     }
 }

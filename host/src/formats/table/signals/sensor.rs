@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
+use super::name::Name;
 use super::pace::Pace;
 use super::roster::Roster;
 use super::timer::Stamps;
-use crate::formats::table::cell::{is_missing, quantity, words};
+use crate::formats::table::cell::quantity;
 use crate::formats::table::layout::clocks::{Clock, Face, Proof};
-use crate::formats::table::layout::sensors::are_alike;
 use crate::formats::table::layout::survey::SETTLED;
 use crate::formats::table::{Cell, ColumnLeftOut, ColumnReason, Error, Kind, Layout, Row};
 
@@ -34,12 +34,8 @@ enum Test {
     Pace(Pace),
 }
 
-pub(crate) struct Sensor {
-    name: String,
-    /// Whether the names of its signals start with its own.
-    is_name_shown: bool,
-    /// What its rows have in each of the layout's further naming columns, once one has shown it.
-    marks: Vec<String>,
+pub(super) struct Sensor {
+    pub name: Name,
     /// Whether a row may lack some columns.
     is_sparse: bool,
     /// The taps, by the set that they feed.
@@ -55,15 +51,13 @@ pub(crate) struct Sensor {
 }
 
 impl Sensor {
-    pub(crate) fn new(layout: &Layout, name: &str) -> Self {
+    pub(crate) fn new(layout: &Layout) -> Self {
         let is_month_first = match layout.clock {
             Some(Clock { face: Face::Stamps { is_month_first, .. }, .. }) => is_month_first,
             _ => None,
         };
         let mut sensor = Self {
-            name: name.into(),
-            is_name_shown: false,
-            marks: vec![String::new(); layout.sensors.further.len()],
+            name: Name::default(),
             is_sparse: layout.may_grow(),
             parts: Vec::new(),
             waiting: Vec::new(),
@@ -77,27 +71,12 @@ impl Sensor {
         sensor
     }
 
-    /// A sensor whose name stands in the `naming` columns.
-    pub(crate) fn with_name_shown(mut self, is_shown: bool, naming: &[usize]) -> Self {
-        self.waiting.retain(|waiting| !naming.contains(&waiting.column));
-        self.is_name_shown = is_shown && !self.name.is_empty();
-        self
-    }
-
-    /// The columns that show a row under this sensor's name to be another's.
-    pub(crate) fn tell_apart(&mut self, row: &Row) -> Vec<usize> {
-        let mut news = Vec::new();
-        for (mark, &column) in self.marks.iter_mut().zip(&row.context.layout.sensors.further) {
-            match row.text(column) {
-                cell if cell == mark
-                    || !row.has(column)
-                    || is_missing(cell)
-                    || words::is_state(cell) => {}
-                cell if mark.is_empty() => *mark = cell.into(),
-                cell => news.extend((!are_alike(cell, mark)).then_some(column)),
-            }
+    /// Gives the sensor and its signals another name.
+    pub(crate) fn rename(&mut self, name: Name, layout: &Layout, roster: &mut Roster) {
+        for tap in self.parts.iter().flat_map(|(_, taps)| taps) {
+            roster.rename(tap.signal, name.of_signal(layout, tap.column));
         }
-        news
+        self.name = name;
     }
 
     /// Lets the table's new columns wait.
@@ -109,21 +88,13 @@ impl Sensor {
                     Test::Pace(Pace::new(counter.proof))
                 }
                 (Kind::Time, _) => continue,
-                _ if layout.labels == Some(index) => continue,
+                _ if layout.labels == Some(index) || layout.sensors.holds_names(index) => continue,
                 (Kind::Text, _) if layout.sensors.value != Some(index) => Test::Numbers(SETTLED, 0),
                 _ => Test::Numbers(1, 0),
             };
             self.waiting.push(Waiting { column: index, cells: 0, test });
         }
         self.width = layout.columns.len();
-    }
-
-    fn signal_name(&self, layout: &Layout, column: usize) -> String {
-        match &layout.columns[column].name {
-            _ if self.is_name_shown && layout.sensors.value == Some(column) => self.name.clone(),
-            name if self.is_name_shown => format!("{} {name}", self.name),
-            name => name.clone(),
-        }
     }
 
     /// Makes one set of signals of these columns. The `row` that has woken them shows their units.
@@ -138,7 +109,8 @@ impl Sensor {
         for &column in columns {
             let own = row.and_then(|row| quantity(row.text(column))).map(|(_, unit)| unit);
             let unit = own.filter(|unit| !unit.is_empty()).unwrap_or(&layout.columns[column].unit);
-            match roster.admit(self.signal_name(layout, column), &self.name, column, starts_set) {
+            match roster.admit(self.name.of_signal(layout, column), &self.name, column, starts_set)
+            {
                 Ok(signal) => {
                     starts_set = false;
                     self.tap(roster, column, signal, unit.into());
@@ -275,6 +247,26 @@ impl Sensor {
         }
     }
 
+    /// The time of the latest row, in the clock's own unit.
+    pub(crate) fn time(&self) -> Option<f64> {
+        match self.clock.as_ref()?.face {
+            Face::Stamps { .. } => self.stamps.seconds(),
+            _ => Some(self.count).filter(|count| !count.is_nan()),
+        }
+    }
+
+    /// What [`time`](Self::time) would be if this `row` came next.
+    pub(crate) fn time_of(&self, row: &Row) -> Option<f64> {
+        let Clock { column, face, .. } = self.clock.as_ref()?;
+        if let Face::Stamps { date, .. } = face {
+            let mut stamps = self.stamps.clone();
+            stamps.push(date.map(|date| row.text(date)), row.text(*column));
+            return stamps.seconds();
+        }
+        let Ok(Cell::Number(count)) = row.cell(*column) else { return None };
+        Some(count)
+    }
+
     pub(crate) fn tapped(&self) -> impl Iterator<Item = usize> {
         self.parts.iter().flat_map(|(_, taps)| taps).map(|tap| tap.column)
     }
@@ -294,8 +286,10 @@ impl Sensor {
         let columns = spoken
             .map(|waiting| (waiting.column, ColumnReason::Empty))
             .chain(self.refused.iter().copied());
-        let own =
-            |(column, reason)| ColumnLeftOut { column: self.signal_name(layout, column), reason };
+        let own = |(column, reason)| ColumnLeftOut {
+            column: self.name.of_signal(layout, column),
+            reason,
+        };
         columns.filter(|&(column, _)| is_tapped(column)).map(own).collect()
     }
 }

@@ -7,6 +7,7 @@ use crate::formats::table::cell::stamp::{DAY, Stamp};
 ///
 /// Most stamps differ from the one before only in a later time of day. Comparing their text shows
 /// that, so a stamp in the usual spelling is parsed in full only when the day changes.
+#[derive(Clone)]
 pub(crate) struct Stamps {
     latest: Vec<u8>,
     /// Room to join a date and a time.

@@ -1,0 +1,273 @@
+//! Which sensor each row is from.
+//!
+//! Sensors that come one after another look like one in a log's first lines. So a column may turn
+//! out to name them much later, and all then get the names that they would have had from the start.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::name::Name;
+use super::roster::Roster;
+use super::sensor::Sensor;
+use crate::formats::table::cell::{is_missing, words};
+use crate::formats::table::layout::sensors::{Candidate, are_alike};
+use crate::formats::table::{ColumnReason, Error, Layout, MAX_COLUMNS, Problem, Row};
+
+/// How many sensors are looked through for a name that is spelled in another way.
+const MOST_COMPARED: usize = 256;
+/// How many candidates are tried, in every combination, as parts of an expected name.
+const MOST_COMBINED: usize = 6;
+/// In fewer rows than this, a column stays the same by chance.
+const LEAST_ROWS: u64 = 8;
+/// The seconds by which a clock goes back when summer time ends, and a zone's name may change.
+const HOUR: f64 = 3600.0;
+/// A clock that is set shows at least these seconds since 1970. One that starts at boot does not.
+const SET_CLOCK: f64 = 1e9;
+
+pub(super) struct Directory {
+    entries: Vec<Entry>,
+    places: FxHashMap<String, usize>,
+    /// The columns that name a row's sensor, from left to right.
+    naming: Vec<usize>,
+    /// The columns that may yet do so, the likeliest first.
+    candidates: Vec<Candidate>,
+    /// The candidates that have changed where time started again, which a reboot would explain too.
+    doubtful: Vec<usize>,
+    /// The name and the place of the latest row's sensor.
+    name: String,
+    latest: usize,
+}
+
+struct Entry {
+    sensor: Sensor,
+    /// What its rows have in the naming columns and the candidates, once a row has shown it.
+    marks: Vec<(usize, String)>,
+    rows: u64,
+    /// The time of its first row.
+    start: Option<f64>,
+}
+
+/// Whether the time of a row is back among the earlier rows of its sensor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Restart {
+    No,
+    /// Another sensor may have begun, or the same one may have been switched on again.
+    Unexplained,
+    OfAnotherSensor,
+}
+
+impl Directory {
+    /// The sensors that a layout names. If it names none so far, all rows are the `only` one's.
+    pub(super) fn new(layout: &Layout, only: Sensor) -> Self {
+        let mut directory = Self::of_one(only);
+        directory.naming.clone_from(&layout.sensors.columns);
+        directory.candidates.clone_from(&layout.sensors.candidates);
+        if !directory.naming.is_empty() {
+            directory.entries.clear();
+            directory.places.clear();
+        }
+        directory
+    }
+
+    /// Gives all rows to the `only` sensor, whatever they say.
+    pub(super) fn of_one(only: Sensor) -> Self {
+        Self {
+            entries: vec![Entry::new(only)],
+            places: FxHashMap::from_iter([(String::new(), 0)]),
+            naming: Vec::new(),
+            candidates: Vec::new(),
+            doubtful: Vec::new(),
+            name: String::new(),
+            latest: 0,
+        }
+    }
+
+    /// The sensor of the next row.
+    #[inline(always)]
+    pub(super) fn find(&mut self, row: &Row, roster: &mut Roster) -> Result<&mut Sensor, Error> {
+        if !self.naming.is_empty() || !self.candidates.is_empty() {
+            self.identify(row, roster)?;
+        }
+        Ok(&mut self.entries[self.latest].sensor)
+    }
+
+    #[inline(never)]
+    fn identify(&mut self, row: &Row, roster: &mut Roster) -> Result<(), Error> {
+        if !self.naming.is_empty() {
+            self.turn_to(row, roster)?;
+        }
+        if self.entries[self.latest].rows == 0 {
+            self.introduce(row, roster);
+        }
+        while !self.entries[self.latest].is_marked_like(row, &self.candidates) {
+            self.weigh_changes(row, roster)?;
+        }
+        self.entries[self.latest].rows += 1;
+        Ok(())
+    }
+
+    /// Makes the sensor that the naming columns give the latest. The `row` may be its first.
+    fn turn_to(&mut self, row: &Row, roster: &Roster) -> Result<(), Error> {
+        self.name.clear();
+        for part in self.naming.iter().map(|&it| name_in(row, it)).filter(|it| !it.is_empty()) {
+            self.name.extend([if self.name.is_empty() { "" } else { " " }, part]);
+        }
+        let layout: &Layout = &row.context.layout;
+        let is_alike = |&place: &usize| {
+            self.naming.iter().all(|&column| {
+                let mark = self.entries[place].mark(column);
+                mark.eq_ignore_ascii_case(name_in(row, column))
+                    || !layout.sensors.columns.contains(&column) && fits(mark, row, column)
+            })
+        };
+        let known = self.places.get(&self.name).copied().or_else(|| {
+            let others = 0..self.entries.len().min(MOST_COMPARED);
+            (self.latest..self.entries.len()).take(1).chain(others).find(is_alike)
+        });
+        self.latest = match known {
+            Some(place) => place,
+            None if self.entries.len().max(roster.signals.len()) >= MAX_COLUMNS => {
+                return Err(row.error(Problem::TooWide));
+            }
+            None => {
+                self.entries.push(Entry::new(Sensor::new(layout)));
+                self.places.insert(self.name.clone(), self.entries.len() - 1);
+                self.entries.len() - 1
+            }
+        };
+        Ok(())
+    }
+
+    /// Names the latest sensor after its first `row`. If a model or a user knows it under a longer
+    /// name, the candidates that make up that name need not show themselves by changing.
+    #[cold]
+    fn introduce(&mut self, row: &Row, roster: &mut Roster) {
+        let (entry, layout) = (&mut self.entries[self.latest], &row.context.layout);
+        let candidates = self.candidates.iter().map(|it| it.column).collect_vec();
+        let mark = |&column: &usize| match layout.sensors.columns.contains(&column) {
+            true => (column, name_in(row, column).into()),
+            false => (column, mark_in(row, column).unwrap_or("").into()),
+        };
+        entry.marks = self.naming.iter().chain(&candidates).map(mark).collect();
+        entry.start = entry.sensor.time_of(row);
+        entry.sensor.rename(entry.name(&self.naming), layout, roster);
+
+        let is_expected = |more: &Vec<usize>| {
+            let naming = self.naming.iter().chain(more).copied().sorted().collect_vec();
+            entry.name(&naming).is_expected(layout, roster)
+        };
+        let mut combinations = candidates.into_iter().take(MOST_COMBINED).powerset();
+        for column in combinations.find(is_expected).into_iter().flatten() {
+            self.promote(column, layout, roster);
+        }
+    }
+
+    /// Decides on the candidates in which a `row` differs from its sensor's earlier ones.
+    #[cold]
+    fn weigh_changes(&mut self, row: &Row, roster: &mut Roster) -> Result<(), Error> {
+        let entry = &self.entries[self.latest];
+        let restart = entry.restart(row);
+        let has_changed = |it: &Candidate| !fits(entry.mark(it.column), row, it.column);
+        let tells = |it: &Candidate| !it.needs_restart || restart == Restart::OfAnotherSensor;
+        if let Some(telling) = self.candidates.iter().find(|it| has_changed(it) && tells(it)) {
+            self.promote(telling.column, &row.context.layout, roster);
+            self.turn_to(row, roster)?;
+            if self.entries[self.latest].rows == 0 {
+                self.introduce(row, roster);
+            }
+        } else {
+            let changed = self.candidates.extract_if(.., |it| has_changed(it)).collect_vec();
+            if restart == Restart::Unexplained {
+                self.doubtful.extend(changed.iter().map(|it| it.column));
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a candidate a naming column, and renames the sensors.
+    fn promote(&mut self, column: usize, layout: &Layout, roster: &mut Roster) {
+        self.candidates.retain(|it| it.column != column);
+        self.naming.insert(self.naming.partition_point(|&it| it < column), column);
+        self.places.clear();
+        for (place, entry) in self.entries.iter_mut().enumerate() {
+            let name = entry.name(&self.naming);
+            self.places.insert(name.to_string(), place);
+            entry.sensor.rename(name, layout, roster);
+        }
+    }
+
+    /// The sensor of the latest row.
+    #[inline]
+    pub(super) fn latest(&self) -> Option<&Sensor> {
+        Some(&self.entries.get(self.latest)?.sensor)
+    }
+
+    pub(super) fn sensors(&self) -> impl Iterator<Item = &Sensor> + Clone {
+        self.entries.iter().map(|entry| &entry.sensor)
+    }
+
+    /// What a column has had to do with the names of sensors, if anything.
+    pub(super) fn role(&self, column: usize) -> Option<ColumnReason> {
+        let names = self.naming.contains(&column).then_some(ColumnReason::Sensor);
+        names.or(self.doubtful.contains(&column).then_some(ColumnReason::PerhapsSensor))
+    }
+}
+
+impl Entry {
+    fn new(sensor: Sensor) -> Self {
+        Self { sensor, marks: Vec::new(), rows: 0, start: None }
+    }
+
+    fn mark(&self, column: usize) -> &str {
+        self.marks.iter().find(|(own, _)| *own == column).map_or("", |(_, mark)| mark)
+    }
+
+    fn name(&self, naming: &[usize]) -> Name {
+        naming.iter().map(|&column| self.mark(column)).collect()
+    }
+
+    /// Whether a `row` has the marks of this sensor in all `candidates`. It fills in the blank ones.
+    fn is_marked_like(&mut self, row: &Row, candidates: &[Candidate]) -> bool {
+        self.marks.iter_mut().all(|(column, mark)| {
+            if mark.is_empty() {
+                mark.push_str(mark_in(row, *column).unwrap_or(""));
+            }
+            row.text(*column) == mark
+                || candidates.iter().all(|it| it.column != *column)
+                || fits(mark, row, *column)
+        })
+    }
+
+    fn restart(&self, row: &Row) -> Restart {
+        let (Some(start), Some(end), Some(now), LEAST_ROWS..) =
+            (self.start, self.sensor.time(), self.sensor.time_of(row), self.rows)
+        else {
+            return Restart::No;
+        };
+        let (span, is_dated) = (end - start, self.sensor.seconds() >= Some(SET_CLOCK));
+        let least = if is_dated { HOUR.min(span / 2.0) } else { span / 2.0 };
+        if span <= 0.0 || end - now <= least {
+            Restart::No
+        } else if row.context.layout.sensors.values_need_names || is_dated && now >= start - span {
+            Restart::OfAnotherSensor
+        } else {
+            Restart::Unexplained
+        }
+    }
+}
+
+/// A cell of a naming column. It is empty if the line does not have it.
+fn name_in<'t>(row: &Row<'t>, column: usize) -> &'t str {
+    if row.has(column) { row.text(column) } else { "" }
+}
+
+/// A cell, if it can tell a sensor. A state such as `ERR` cannot, or the rows of a fault would go
+/// to a signal of their own, which has learned nothing.
+fn mark_in<'t>(row: &Row<'t>, column: usize) -> Option<&'t str> {
+    Some(name_in(row, column)).filter(|cell| !is_missing(cell) && !words::is_state(cell))
+}
+
+/// Whether a row's cell leaves it possible that the row is from the sensor with this `mark`.
+fn fits(mark: &str, row: &Row, column: usize) -> bool {
+    mark.is_empty() || mark_in(row, column).is_none_or(|cell| are_alike(cell, mark))
+}
