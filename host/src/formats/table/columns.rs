@@ -135,6 +135,25 @@ impl Table<'_> {
         }
     }
 
+    /// The columns for the `names` in a model, if every row has them all. The others are left out.
+    pub(crate) fn keep_columns_like(
+        &mut self,
+        names: &[String],
+    ) -> Result<Option<Vec<usize>>, Error> {
+        let layout = self.layout();
+        let is_plain = |columns: &Vec<usize>| columns.len() == names.len() && !layout.may_grow();
+        let Some(kept) = self.columns_like(names)?.filter(is_plain) else { return Ok(None) };
+        let left_out = |index: usize| match layout.left_out(index, false) {
+            it if layout.columns[index].kind == Kind::Number => {
+                ColumnLeftOut { reason: ColumnReason::NotInModel, ..it }
+            }
+            it => it,
+        };
+        let others = (0..layout.columns.len()).filter(|index| !kept.contains(index));
+        self.leave_out(others.map(left_out).collect());
+        Ok(Some(kept))
+    }
+
     /// Every column that holds readings or may yet, but for an `other` such as their weights. If
     /// that leaves fewer than are `needed`, columns that count up make up the number, as the ages
     /// in a census do.

@@ -107,7 +107,9 @@ impl Table<'_> {
             signals.read(&row)?;
             if signals.present().contains(&0) {
                 let values = &signals.values()[signals.sets()[0].clone()];
-                columns.resize(values.len(), Vec::new());
+                if columns.is_empty() {
+                    columns = vec![Vec::new(); values.len()];
+                }
                 columns.iter_mut().zip(values).for_each(|(column, &value)| column.push(value));
             }
         }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::detector::{Quantity, Units};
 use crate::formats::density::{Levels, Set};
-use crate::formats::table::{self, Signals, Table};
+use crate::formats::table::{self, Cell, Row, Signals, Table};
 use crate::model::check::Tally;
 use crate::model::{Description, Samples};
 use crate::{Error, Generator};
@@ -32,29 +32,52 @@ pub(in crate::model) fn check(
         true => (1..=levels.columns.len()).map(|position| position.to_string()).collect(),
         false => levels.columns.clone(),
     };
-    let all = std::iter::once(0..names.len()).collect();
-    let (mut signals, shape) = (Signals::like(&mut table, &[], names, all)?, levels.shape());
+    if let Some(columns) = table.keep_columns_like(&names)? {
+        check_points(levels, &mut table, tally, |row, point| {
+            for (value, &column) in point.iter_mut().zip(&columns) {
+                *value = if let Cell::Number(value) = row.cell(column)? { value } else { f64::NAN };
+            }
+            Ok(true)
+        })?;
+        tally.account(table.account());
+    } else {
+        let all = std::iter::once(0..names.len()).collect();
+        let mut signals = Signals::like(&mut table, &[], names, all)?;
+        check_points(levels, &mut table, tally, |row, point| {
+            signals.read(row)?;
+            point.copy_from_slice(signals.values());
+            Ok(!signals.present().is_empty())
+        })?;
+        tally.account(signals.account(&table));
+    }
+    Ok(())
+}
+
+/// Checks the point that `read` finds in each row. It returns whether the row has one.
+fn check_points(
+    levels: &Levels,
+    table: &mut Table,
+    tally: &mut Tally,
+    mut read: impl FnMut(&Row, &mut [f64]) -> Result<bool, table::Error>,
+) -> Result<(), Error> {
+    let (mut point, shape) = (vec![f64::NAN; levels.columns.len()], levels.shape());
     loop {
         while let Some(row) = table.buffered_row()? {
-            signals.read(&row)?;
-            let point = signals.values();
-            if signals.present().is_empty() {
+            if !read(&row, &mut point)? {
                 continue;
             } else if let Some(missing) = point.iter().position(|value| value.is_nan()) {
                 tally.reject(row.line(), format_args!("{} is missing", levels.columns[missing]))?;
-            } else if shape.contains(point) {
+            } else if shape.contains(&point) {
                 tally.accept();
             } else {
-                tally.reject(row.line(), levels.reason(point))?;
+                tally.reject(row.line(), levels.reason(&point))?;
             }
         }
         tally.flush()?;
         if !table.wait()? {
-            break;
+            return Ok(());
         }
     }
-    tally.account(signals.account(&table));
-    Ok(())
 }
 
 pub(crate) fn sample(

@@ -92,14 +92,9 @@ impl Motion {
 
     /// The middle one of the steps that are not zero.
     fn usual_step(&self) -> Option<f64> {
-        let steps = self
-            .steps
-            .iter()
-            .copied()
-            .filter(|&step| step != 0.0)
-            .sorted_by(f64::total_cmp)
-            .collect_vec();
-        steps.get(steps.len() / 2).copied()
+        let mut steps = self.steps.iter().copied().filter(|&step| step != 0.0).collect_vec();
+        let middle = steps.len().checked_sub(1)?.div_ceil(2);
+        Some(*steps.select_nth_unstable_by(middle, f64::total_cmp).1)
     }
 
     /// The share of the steps that are within `jitter` of the usual one. Where several sensors
@@ -146,7 +141,11 @@ pub(crate) fn counters(
     let proof = |column: usize| {
         let (motion, name) = (Motion::of_numbers(rows, column, mark), names.get(column));
         // Hexadecimal and binary numbers are status words.
-        if rows.iter().any(|row| row.get(column).0.contains(['x', 'X', 'b', 'B'])) {
+        if rows
+            .iter()
+            .flat_map(|row| row.get(column).0.bytes())
+            .any(|it| matches!(it, b'x' | b'X' | b'b' | b'B'))
+        {
             return None;
         }
         let is_time = name.is_some_and(|name| words::names_time(name));
@@ -164,9 +163,9 @@ pub(crate) fn counters(
             let rises = motion.count(|step| step < 0.0) == 0;
             return (is_named && rises).then_some(Proof::Direction);
         }
-        let is_fine = is_whole || motion.even_share(0.25, is_shared) >= 0.5;
+        let is_fine = || is_whole || motion.even_share(0.25, is_shared) >= 0.5;
         if motion.keeps_direction()
-            && (is_time || is_epoch || may_count && (moves || is_shared) && is_fine)
+            && (is_time || is_epoch || may_count && (moves || is_shared) && is_fine())
         {
             return Some(Proof::Direction);
         }

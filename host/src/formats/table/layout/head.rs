@@ -1,5 +1,7 @@
 //! The first lines of a table, from which its layout is found.
 
+use compact_str::CompactString;
+
 use crate::formats::table::cell::words;
 use crate::formats::table::syntax::pairs::object_length;
 use crate::formats::table::syntax::split::{Buffer, Cells, Splitter, trim};
@@ -108,7 +110,7 @@ fn quoted_length(text: &str, first: usize, has_ended: bool) -> Option<usize> {
 /// A line, cut into cells in one way.
 #[derive(Clone, Default)]
 pub(crate) struct Cut {
-    pub cells: Vec<String>,
+    pub cells: Vec<CompactString>,
     pub kinds: Vec<Kind>,
 }
 
@@ -121,6 +123,10 @@ impl Cut {
     pub(crate) fn split(line: &str, splitter: &mut Splitter) -> Self {
         let mut buffer = Buffer::default();
         if splitter.split(line, &mut buffer) { Self::new(buffer.cells()) } else { Self::default() }
+    }
+
+    pub(crate) fn texts(&self) -> Vec<String> {
+        self.cells.iter().map(ToString::to_string).collect()
     }
 
     pub(crate) fn width(&self) -> usize {
@@ -147,7 +153,7 @@ impl Cut {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, Kind)> + Clone {
-        self.cells.iter().map(String::as_str).zip(self.kinds.iter().copied())
+        self.cells.iter().map(CompactString::as_str).zip(self.kinds.iter().copied())
     }
 
     /// A cell and its kind. Past the end of the line, it is empty.
@@ -156,9 +162,9 @@ impl Cut {
     }
 }
 
-impl<S: Into<String>> FromIterator<S> for Cut {
+impl<S: Into<CompactString>> FromIterator<S> for Cut {
     fn from_iter<I: IntoIterator<Item = S>>(cells: I) -> Self {
-        let cells: Vec<String> = cells.into_iter().map(Into::into).collect();
+        let cells: Vec<CompactString> = cells.into_iter().map(Into::into).collect();
         Self { kinds: cells.iter().map(|cell| Kind::of(cell)).collect(), cells }
     }
 }

@@ -94,7 +94,7 @@ impl<'h> Finder<'h> {
     /// Whether a line may be one of the header's.
     pub(crate) fn is_label(&self, index: usize) -> bool {
         let cut = &self.cuts[index];
-        let is_setting = |cell: &String| {
+        let is_setting = |cell: &str| {
             cell.split_once([':', '=']).is_some_and(|(_, value)| quantity(value).is_some())
         };
         self.values(cut) == 0
@@ -255,7 +255,7 @@ impl<'h> Finder<'h> {
         }
         let names = Cut::new(cells.cells());
         let is_header = names.width() == self.width && names.count(Kind::Text) == self.width;
-        (is_header && (self.width > 1 || !names.cells[0].contains(' '))).then_some(names.cells)
+        (is_header && (self.width > 1 || !names.cells[0].contains(' '))).then(|| names.texts())
     }
 }
 
@@ -266,12 +266,12 @@ fn has_unit(cell: &str) -> bool {
 
 /// Whether a line's cells are too short for prose.
 fn has_plain_names(cut: &Cut) -> bool {
-    let is_plain = |name: &String| {
+    let is_plain = |name: &str| {
         name.split(' ').filter(|word| !is_unit(word)).count() <= 2
             && !name.contains([':', '=', '!'])
             && !name.ends_with('.')
     };
-    cut.cells.iter().all(is_plain)
+    cut.iter().all(|(name, _)| is_plain(name))
 }
 
 /// How many cells hold something. A header's first may be empty, above an index.

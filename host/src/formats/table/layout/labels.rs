@@ -25,7 +25,7 @@ impl Finder<'_> {
         let prefers_first = width > 2 || last >= first + 2 && !(first..=last).any(is_prose);
         let merit = |&index: &usize| {
             let cut = &cuts[index];
-            let is_known = |cell: &&String| {
+            let is_known = |cell: &str| {
                 words::names_time(cell) || words::names_value(cell) || words::names_sensor(cell)
             };
             // `about 2.5` is a spoilt reading.
@@ -40,7 +40,7 @@ impl Finder<'_> {
                 !is_units(cut) || index == first,
                 !is_row,
                 filled(cut),
-                cut.cells.iter().filter(is_known).count() >= 2,
+                cut.cells.iter().filter(|cell| is_known(cell)).count() >= 2,
                 !cut.cells[0].is_empty(),
                 place,
             )
@@ -65,7 +65,7 @@ impl Finder<'_> {
     /// The top with its names in line `index`. The `block` of labels may complete them.
     pub(super) fn top(&self, index: usize, block: Range<usize>) -> Top {
         let Self { cuts, .. } = *self;
-        let header = cuts[index].cells.clone();
+        let header = cuts[index].texts();
         let (mut names, mut lines) = (header.clone(), index..index + 1);
         let is_clear = |names: &[String]| names.iter().filter(|name| !name.is_empty()).all_unique();
         // A line of groups completes names that repeat, as in `Motor temp` and `Pump temp`.

@@ -35,7 +35,10 @@ impl Trial {
         };
         let separators = given
             .map_or_else(|| Separator::ALL.into_iter().filter(occurs).collect(), |it| vec![it]);
-        let mut trials = separators.into_iter().map(|it| Self::new(lines, it)).collect_vec();
+        // No later separator can beat one that explains every line under a header.
+        let is_unbeatable = |trial: &Self| trial.is_headed && trial.is_plain();
+        let trials = separators.into_iter().map(|it| Self::new(lines, it));
+        let mut trials = trials.take_while_inclusive(|it| !is_unbeatable(it)).collect_vec();
         let place = |separator| trials.iter().position(|trial| trial.separator == separator);
         let best = trials.iter().map(|trial| trial.score).fold(0.0, f64::max);
         let rival = trials.iter().position(|trial| best > 0.0 && rivals(trial.score, best));
@@ -243,7 +246,7 @@ fn names_with_spaces(line: &str, words: &Cut, row: &Cut) -> Option<Cut> {
         .flat_map(|part| part.split("  "))
         .map(str::trim)
         .filter(|it| !it.is_empty());
-    let with_units = words.cells.iter().cloned().coalesce(|name, next| match is_unit(&next) {
+    let with_units = words.texts().into_iter().coalesce(|name, next| match is_unit(&next) {
         true => Ok(format!("{name} {next}")),
         false => Err((name, next)),
     });

@@ -232,7 +232,7 @@ impl Entry {
             if mark.is_empty() {
                 mark.push_str(mark_in(row, *column).unwrap_or(""));
             }
-            row.text(*column) == mark
+            row.cells.bytes(*column) == mark.as_bytes()
                 || candidates.iter().all(|it| it.column != *column)
                 || fits(mark, row, *column)
         })

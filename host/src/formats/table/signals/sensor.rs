@@ -189,7 +189,7 @@ impl Sensor {
     }
 
     /// Makes signals of the waiting columns that pass their test with this row.
-    #[inline(never)]
+    #[inline]
     fn wake(&mut self, row: &Row, roster: &mut Roster) -> Result<(), Error> {
         let layout = &row.context.layout;
         if self.width < layout.columns.len() {
@@ -206,31 +206,31 @@ impl Sensor {
                 }
                 Test::Numbers(needed, run) => {
                     let text = row.text(*column);
-                    let is_number = !text.starts_with(char::is_alphabetic)
-                        && !text.is_empty()
-                        && quantity(text).is_some();
-                    *run = if is_number {
-                        *run + 1
-                    } else if text.is_empty() {
-                        *run
-                    } else {
-                        0
-                    };
+                    if !text.is_empty() {
+                        let is_word = text.starts_with(char::is_alphabetic);
+                        *run = if is_word || quantity(text).is_none() { 0 } else { *run + 1 };
+                    }
                     run >= needed
                 }
             };
             if passes { woken.push(*column) } else { *cells += 1 }
         }
         if !woken.is_empty() {
-            self.clock.take_if(|clock| woken.contains(&clock.column));
-            let group = |column: &usize| {
-                layout.together.iter().position(|group| group.binary_search(column).is_ok())
-            };
-            for (_, columns) in &woken.into_iter().sorted_by_cached_key(group).chunk_by(group) {
-                self.attach(roster, layout, &columns.collect_vec(), Some(row));
-            }
+            self.attach_woken(woken, row, roster);
         }
         Ok(())
+    }
+
+    #[cold]
+    fn attach_woken(&mut self, woken: Vec<usize>, row: &Row, roster: &mut Roster) {
+        let layout = &row.context.layout;
+        self.clock.take_if(|clock| woken.contains(&clock.column));
+        let group = |column: &usize| {
+            layout.together.iter().position(|group| group.binary_search(column).is_ok())
+        };
+        for (_, columns) in &woken.into_iter().sorted_by_cached_key(group).chunk_by(group) {
+            self.attach(roster, layout, &columns.collect_vec(), Some(row));
+        }
     }
 
     /// Whether the table's clock has not turned out to be a reading.
