@@ -248,8 +248,31 @@ fn a_reboot_or_the_end_of_summer_time_makes_no_new_sensor() {
     });
     assert_eq!(read(&("time,value,zone\n".to_owned() + &minutes.collect::<String>())).sets, 1);
     // A column that has changed while time went on tells a state.
-    let modes = interrupted("time,value,does\n", "$E,$T,heat", "1770000100,1,cool\n");
-    assert_eq!(read(&(modes + &log("", "$E,$H,cool"))).sets, 1);
+    for (cooling, later) in [(300..400, "dry"), (ROWS - 3..ROWS, "cool")] {
+        let mut rows = lines("$E,$T,heat");
+        rows[cooling].iter_mut().for_each(|row| *row = row.replace("heat", "cool"));
+        let text = "time,value,does\n".to_owned() + &rows.concat();
+        assert_eq!(read(&(text + &log("", &format!("$E,$H,{later}")))).sets, 1, "{later}");
+    }
+}
+
+#[test]
+fn a_sensor_that_joins_late_is_known_after_a_few_turns() {
+    let both = lines("$E,$T,temp\n$E,$H,hum");
+    let text = lines("$E,$T,temp")[..300].concat() + &both[300..].concat();
+    let read = read(&format!("time,value,what\n{text}"));
+    assert_eq!(read.names, NAMED);
+    assert_eq!(read.values[1], readings()[1][304..]);
+    assert!(read.values[0].ends_with(&readings()[0][304..]));
+}
+
+#[test]
+fn a_damaged_name_does_not_pool_the_sensors() {
+    for damaged in [0, 1, 2, 9, 500, ROWS - 1] {
+        let mut rows = lines("$E,$T,temp");
+        rows[damaged] = rows[damaged].replace("temp", "tmp");
+        gives(&("time,value,what\n".to_owned() + &rows.concat() + &log("", "$E,$H,hum")), NAMED);
+    }
 }
 
 #[test]

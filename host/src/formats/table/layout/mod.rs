@@ -62,7 +62,7 @@ impl Layout {
             self.columns.iter().any(|it| name.ends_with(&format!(" {}", it.name.to_lowercase())))
         };
         !columns.is_empty()
-            || candidates.iter().any(|it| !it.needs_restart || value.is_some())
+            || candidates.iter().any(|it| !it.needs_proof || value.is_some())
             || !candidates.is_empty() && names.iter().all(|name| ends_with_column(name.as_ref()))
     }
 

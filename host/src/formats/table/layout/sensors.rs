@@ -31,19 +31,20 @@ pub(crate) struct Sensors {
     pub are_distinct: bool,
 }
 
-/// A column that names sensors if it changes.
+/// A column that may name sensors if it changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Candidate {
     pub column: usize,
-    /// Whether nothing marks it as such a column, so that time must start again where it changes.
-    pub needs_restart: bool,
+    /// Whether nothing marks it as such a column. Then a change is not enough: time must start
+    /// again there, or its words must take turns.
+    pub needs_proof: bool,
 }
 
 impl Sensors {
     /// Whether a column holds names of sensors, and no readings, even if they are numbers.
     pub(crate) fn holds_names(&self, column: usize) -> bool {
         self.columns.contains(&column)
-            || self.candidates.contains(&Candidate { column, needs_restart: false })
+            || self.candidates.contains(&Candidate { column, needs_proof: false })
     }
 
     /// The columns that behave or are named as those of sensors, or the `chosen` one.
@@ -179,7 +180,7 @@ impl Sensors {
         let candidates = others
             .sorted_by_cached_key(|it| Reverse(merit(it)))
             .take(MOST_CANDIDATES)
-            .map(|column| Candidate { column, needs_restart: !is_sure(column) })
+            .map(|column| Candidate { column, needs_proof: !is_sure(column) })
             .collect_vec();
         let values_need_names = value.is_some() && has_names;
         let are_distinct = match best {

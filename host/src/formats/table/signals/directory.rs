@@ -4,14 +4,14 @@
 //! out to name them much later, and all then get the names that they would have had from the start.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::mark::{self, Habit, Mark};
 use super::name::Name;
 use super::roster::Roster;
 use super::sensor::Sensor;
-use crate::formats::table::cell::{is_missing, words};
-use crate::formats::table::layout::sensors::{Candidate, are_alike};
-use crate::formats::table::{ColumnReason, Error, Layout, MAX_COLUMNS, Problem, Row};
+use crate::formats::table::layout::sensors::Candidate;
+use crate::formats::table::{ColumnReason, Error, Kind, Layout, MAX_COLUMNS, Problem, Row};
 
 /// How many sensors are looked through for a name that is spelled in another way.
 const MOST_COMPARED: usize = 256;
@@ -32,7 +32,7 @@ pub(super) struct Directory {
     /// The columns that may yet do so, the likeliest first.
     candidates: Vec<Candidate>,
     /// The candidates that have changed where time started again, which a reboot would explain too.
-    doubtful: Vec<usize>,
+    doubtful: FxHashSet<usize>,
     /// The name and the place of the latest row's sensor.
     name: String,
     latest: usize,
@@ -40,8 +40,8 @@ pub(super) struct Directory {
 
 struct Entry {
     sensor: Sensor,
-    /// What its rows have in the naming columns and the candidates, once a row has shown it.
-    marks: Vec<(usize, String)>,
+    /// What its rows have in the naming columns and the candidates.
+    marks: Vec<Mark>,
     rows: u64,
     /// The time of its first row.
     start: Option<f64>,
@@ -76,7 +76,7 @@ impl Directory {
             places: FxHashMap::from_iter([(String::new(), 0)]),
             naming: Vec::new(),
             candidates: Vec::new(),
-            doubtful: Vec::new(),
+            doubtful: FxHashSet::default(),
             name: String::new(),
             latest: 0,
         }
@@ -96,11 +96,13 @@ impl Directory {
         if !self.naming.is_empty() {
             self.turn_to(row, roster)?;
         }
-        if self.entries[self.latest].rows == 0 {
+        self.introduce(row, roster);
+        while !self.entries[self.latest].marks.iter_mut().all(|it| it.is_in(row))
+            && let Some(column) = self.weigh_changes(row)
+        {
+            self.promote(column, &row.context.layout, roster);
+            self.turn_to(row, roster)?;
             self.introduce(row, roster);
-        }
-        while !self.entries[self.latest].is_marked_like(row, &self.candidates) {
-            self.weigh_changes(row, roster)?;
         }
         self.entries[self.latest].rows += 1;
         Ok(())
@@ -109,15 +111,16 @@ impl Directory {
     /// Makes the sensor that the naming columns give the latest. The `row` may be its first.
     fn turn_to(&mut self, row: &Row, roster: &Roster) -> Result<(), Error> {
         self.name.clear();
-        for part in self.naming.iter().map(|&it| name_in(row, it)).filter(|it| !it.is_empty()) {
+        for part in self.naming.iter().map(|&it| mark::cell(row, it)).filter(|it| !it.is_empty()) {
             self.name.extend([if self.name.is_empty() { "" } else { " " }, part]);
         }
         let layout: &Layout = &row.context.layout;
         let is_alike = |&place: &usize| {
-            self.naming.iter().all(|&column| {
-                let mark = self.entries[place].mark(column);
-                mark.eq_ignore_ascii_case(name_in(row, column))
-                    || !layout.sensors.columns.contains(&column) && fits(mark, row, column)
+            let mut marks =
+                self.entries[place].marks.iter().filter(|it| self.naming.contains(&it.column));
+            marks.all(|it| {
+                it.text.eq_ignore_ascii_case(mark::cell(row, it.column))
+                    || !layout.sensors.columns.contains(&it.column) && it.fits(row)
             })
         };
         let known = self.places.get(&self.name).copied().or_else(|| {
@@ -138,15 +141,17 @@ impl Directory {
         Ok(())
     }
 
-    /// Names the latest sensor after its first `row`. If a model or a user knows it under a longer
-    /// name, the candidates that make up that name need not show themselves by changing.
-    #[cold]
+    /// Names the latest sensor if this `row` is its first. If a model or a user knows it under a
+    /// longer name, the candidates that make up that name need not show themselves by changing.
     fn introduce(&mut self, row: &Row, roster: &mut Roster) {
         let (entry, layout) = (&mut self.entries[self.latest], &row.context.layout);
+        if entry.rows > 0 {
+            return;
+        }
         let candidates = self.candidates.iter().map(|it| it.column).collect_vec();
         let mark = |&column: &usize| match layout.sensors.columns.contains(&column) {
-            true => (column, name_in(row, column).into()),
-            false => (column, mark_in(row, column).unwrap_or("").into()),
+            true => Mark::new(column, mark::cell(row, column)),
+            false => Mark::new(column, mark::telling_cell(row, column)),
         };
         entry.marks = self.naming.iter().chain(&candidates).map(mark).collect();
         entry.start = entry.sensor.time_of(row);
@@ -162,26 +167,41 @@ impl Directory {
         }
     }
 
-    /// Decides on the candidates in which a `row` differs from its sensor's earlier ones.
-    #[cold]
-    fn weigh_changes(&mut self, row: &Row, roster: &mut Roster) -> Result<(), Error> {
-        let entry = &self.entries[self.latest];
-        let restart = entry.restart(row);
-        let has_changed = |it: &Candidate| !fits(entry.mark(it.column), row, it.column);
-        let tells = |it: &Candidate| !it.needs_restart || restart == Restart::OfAnotherSensor;
-        if let Some(telling) = self.candidates.iter().find(|it| has_changed(it) && tells(it)) {
-            self.promote(telling.column, &row.context.layout, roster);
-            self.turn_to(row, roster)?;
-            if self.entries[self.latest].rows == 0 {
-                self.introduce(row, roster);
-            }
-        } else {
-            let changed = self.candidates.extract_if(.., |it| has_changed(it)).collect_vec();
+    /// The candidate that shows a `row` to be another sensor's than the latest, if one does.
+    /// Otherwise, it drops those that vary too much to name sensors.
+    fn weigh_changes(&mut self, row: &Row) -> Option<usize> {
+        let entry = &mut self.entries[self.latest];
+        let changed = self.candidates.iter().filter_map(|&candidate| {
+            let is_changed = |it: &Mark| it.column == candidate.column && !it.fits(row);
+            Some((candidate, entry.marks.iter().position(is_changed)?))
+        });
+        let changed = changed.collect_vec();
+        let restart = if changed.is_empty() { Restart::No } else { entry.restart(row) };
+        let is_news = |place: usize| !entry.marks[place].strays_as_before(row);
+        let telling = changed.iter().find(|(candidate, place)| {
+            !candidate.needs_proof || restart == Restart::OfAnotherSensor && is_news(*place)
+        });
+        if let Some((candidate, _)) = telling {
+            return Some(candidate.column);
+        }
+        let mut varying = Vec::new();
+        for (Candidate { column, .. }, place) in changed {
             if restart == Restart::Unexplained {
-                self.doubtful.extend(changed.iter().map(|it| it.column));
+                self.doubtful.insert(column);
+            }
+            match entry.marks[place].count_stray(row, entry.rows) {
+                Habit::Steady => {}
+                Habit::TakesTurns if row.columns()[column].kind == Kind::Text => {
+                    return Some(column);
+                }
+                _ => varying.push(column),
             }
         }
-        Ok(())
+        for column in varying {
+            self.candidates.retain(|it| it.column != column);
+            self.entries.iter_mut().for_each(|entry| entry.marks.retain(|it| it.column != column));
+        }
+        None
     }
 
     /// Makes a candidate a naming column, and renames the sensors.
@@ -218,24 +238,9 @@ impl Entry {
         Self { sensor, marks: Vec::new(), rows: 0, start: None }
     }
 
-    fn mark(&self, column: usize) -> &str {
-        self.marks.iter().find(|(own, _)| *own == column).map_or("", |(_, mark)| mark)
-    }
-
     fn name(&self, naming: &[usize]) -> Name {
-        naming.iter().map(|&column| self.mark(column)).collect()
-    }
-
-    /// Whether a `row` has the marks of this sensor in all `candidates`. It fills in the blank ones.
-    fn is_marked_like(&mut self, row: &Row, candidates: &[Candidate]) -> bool {
-        self.marks.iter_mut().all(|(column, mark)| {
-            if mark.is_empty() {
-                mark.push_str(mark_in(row, *column).unwrap_or(""));
-            }
-            row.cells.bytes(*column) == mark.as_bytes()
-                || candidates.iter().all(|it| it.column != *column)
-                || fits(mark, row, *column)
-        })
+        let mark = |&column: &usize| self.marks.iter().find(|it| it.column == column);
+        naming.iter().filter_map(mark).map(|it| it.text.as_str()).collect()
     }
 
     fn restart(&self, row: &Row) -> Restart {
@@ -254,20 +259,4 @@ impl Entry {
             Restart::Unexplained
         }
     }
-}
-
-/// A cell of a naming column. It is empty if the line does not have it.
-fn name_in<'t>(row: &Row<'t>, column: usize) -> &'t str {
-    if row.has(column) { row.text(column) } else { "" }
-}
-
-/// A cell, if it can tell a sensor. A state such as `ERR` cannot, or the rows of a fault would go
-/// to a signal of their own, which has learned nothing.
-fn mark_in<'t>(row: &Row<'t>, column: usize) -> Option<&'t str> {
-    Some(name_in(row, column)).filter(|cell| !is_missing(cell) && !words::is_state(cell))
-}
-
-/// Whether a row's cell leaves it possible that the row is from the sensor with this `mark`.
-fn fits(mark: &str, row: &Row, column: usize) -> bool {
-    mark.is_empty() || mark_in(row, column).is_none_or(|cell| are_alike(cell, mark))
 }

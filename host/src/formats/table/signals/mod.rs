@@ -1,6 +1,7 @@
 //! The signals in a log: one for each column of readings, and for each sensor that it names.
 
 mod directory;
+mod mark;
 mod name;
 pub(super) mod pace;
 mod roster;
