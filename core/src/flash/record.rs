@@ -1,5 +1,31 @@
 //! A piece of a saved model. A model may be larger than a page of flash, and a record is not.
-//! `docs/formats.md` has the layout of both versions.
+//!
+//! A record starts at a multiple of the flash's write size, and is padded to one with 0xFF.
+//!
+//! | Words | Content |
+//! |---|---|
+//! | 1 | The bytes `LLFR` |
+//! | 1 | The version, 2, in the low half; the number of the model's words in this record in the high half |
+//! | 1 | The generation: greater than that of any record that was in the range |
+//! | 1 | The length of the model, in words |
+//! | 1 | The place in the model of this record's first word |
+//! | 1 | CRC-32 of the five words before it. Later versions will keep this, and the first two fields. |
+//! | any | The model's words |
+//!
+//! A copy that has been read back gets a seal, which is a record of no words. The model that is
+//! loaded is the sealed, whole copy of the greatest generation. If there is none, a whole copy
+//! without a seal will do.
+//!
+//! Records of version 1 are items of a sequential-storage 8 map. They rank below any sealed copy of
+//! version 2. Record 0 was written last, so it counts as the seal.
+//!
+//! | Words | Content in version 1 |
+//! |---|---|
+//! | 1 | The bytes `LLFR` |
+//! | 1 | The version, 1, in the low half; the record's index in the high half |
+//! | 3 | The generation, the length of the model in words, and the model's own CRC |
+//! | 54 | The model's words from 54 × index on, padded with zeros |
+//! | 1 | CRC-32 of all the bytes before it |
 
 use crate::model::{Error, checksum};
 

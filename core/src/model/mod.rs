@@ -12,6 +12,9 @@
 //! | any | The labels, padded with zeros: names and units, which only a host reads |
 //! | 1 | CRC-32 (ISO-HDLC) of all the bytes before it |
 //!
+//! The labels are encoded by postcard, and a model from a device or from `export` has none.
+//! Whatever follows the checksum, such as erased flash, is ignored.
+//!
 //! ```
 //! use learnlet_core::model::{self, Kind, Model};
 //!

@@ -99,6 +99,9 @@ impl Model {
     /// Finds the shortest inputs on which two automata differ. A finite automaton can be compared
     /// with a weighted one, as giving the weight 1 to the words that it accepts. For two level sets,
     /// or two sets of rules, it finds rows that only one accepts.
+    ///
+    /// Inputs and outputs are matched by name. An input that only one of two Mealy or Moore machines
+    /// has is listed, and left out of the search. Other automata reject an input that they lack.
     pub fn diff(&self, other: &Self, options: &Options) -> Result<Report, Error> {
         let [a, b] = options.names.clone();
         let (mut only_in_a, mut only_in_b) = (Vec::new(), Vec::new());

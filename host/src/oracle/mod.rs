@@ -12,6 +12,10 @@
 //! | STAT | [`Stat`] | [`Teacher`] | [`StatFromCn`] |
 //! | POSSTAT, EXSTAT | [`PosStat`], [`ExStat`] | [`Teacher`] | |
 //!
+//! Sections 2.2 and 2.3 define the oracles, and section 2.4 has the simulations, the distributions
+//! and the errors. A [`Teacher`] answers exactly by listing every row, which suits some 20
+//! variables.
+//!
 //! ```
 //! use learnlet::bits::BitSet;
 //! use learnlet::oracle::{Accuracy, Equivalence, EquivalenceFromPac, Teacher, Uniform};

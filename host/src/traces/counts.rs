@@ -1,4 +1,6 @@
 //! A level set for how often each event occurs in a trace.
+//!
+//! A limit that many traces reach is kept as it is, and one that few reach gets a margin.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,7 @@
 //! Clauses for which events occur together.
+//!
+//! A clause about two events is kept if no trace breaks it, though many would have if the two were
+//! unrelated.
 
 use std::cmp::Reverse;
 

@@ -1,5 +1,9 @@
 //! Rules over the columns of a table, in the table's own words.
 //!
+//! A missing cell is rejected in a status word, and in any column that had none in training.
+//! Otherwise, clauses treat it as a value of its own, and terms accept it where they do not name
+//! its column. The default model ignores missing values if that gives better rules.
+//!
 //! ```
 //! use learnlet::boolean;
 //! use learnlet::formats::boolean::{NamedRules, Sample, Selection};

@@ -1,8 +1,4 @@
 //! Multiplicity automata as state diagrams.
-//!
-//! The graph has the attributes `automaton=weighted` and `prime`. An edge shows `input / weight`, a
-//! start arrow its initial weight, and a state with a double border `name | final weight`. A start
-//! or a final weight of 1 is not shown.
 
 use itertools::Itertools;
 

@@ -36,6 +36,9 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["intervals", "against", "scale", "offset"], value_parser = choice::<levels::Shape>(SHAPES))]
     shape: Option<levels::Shape>,
     /// A reference sample: a stretch then costs its share of these rows, not its length
+    ///
+    /// Its column must have the same name, or be its only numeric one. Its weights are used if it
+    /// has that column too.
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
     /// A device reads round((value - offset) × scale) [default: 1 for whole numbers, else a power of ten]
