@@ -34,7 +34,7 @@ pub struct Seed {
 
 #[derive(clap::Args)]
 pub struct Save {
-    /// Save the model, for `check`, `show`, `sample` and `export`
+    /// Save the model, for `check`, `show` and `export`
     #[arg(long, value_name = "MODEL")]
     pub save: Option<PathBuf>,
 }

@@ -192,7 +192,7 @@ impl Ranges<'_> {
             |sum: &Sum| Some(format!("{}; a step is {}", sum.habit()?, brief(sum.step?, 2)));
         list(
             format!(
-                "It is at most {budget:.1} steps from the usual in all, counting up to 2 for each of:"
+                "Its distances from these usual ranges, each capped at 2 steps, add up to at most {budget:.1}:"
             ),
             self.gauges.iter().filter_map(habit).collect(),
         )

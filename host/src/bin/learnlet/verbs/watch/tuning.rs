@@ -23,7 +23,7 @@ pub struct Tuning {
     /// Let a frozen --model learn again
     #[arg(long, conflicts_with = "freeze", requires = "model")]
     thaw: bool,
-    /// Take a fault that has lasted this long as the new normal [default: never]
+    /// Take a fault that has lasted this long as the new normal [default: 0, for never]
     #[arg(long, value_name = "LENGTH")]
     accept_after: Option<Span>,
     /// An episode is cleared after this long a calm, and reports are this far apart [default: 128]
