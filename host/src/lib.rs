@@ -43,6 +43,7 @@ mod confidence;
 pub mod density;
 pub mod detector;
 mod error;
+mod escape;
 pub mod field;
 pub mod formats;
 mod growing;

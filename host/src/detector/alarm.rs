@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::explain::Conversion;
 use super::time::{Length, Seconds};
 use super::{Channel, Normal, Quantity, score};
+use crate::escape::Escaped;
 
 /// A value that has not changed for this many readings, and for longer than ever, is called stuck
 /// whichever view has noticed it first.
@@ -71,7 +72,7 @@ impl<'a> Alarm<'a> {
             (finding.normal, finding.observed, predicate)
         };
         let column = &channel.label().name;
-        let subject = format!("{} ", column.escape_debug());
+        let subject = format!("{} ", Escaped(column));
         Some(Self {
             column,
             value: Quantity(value),
@@ -92,7 +93,7 @@ impl<'a> Alarm<'a> {
 
 impl fmt::Display for Alarm<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} = {}: {}", self.column.escape_debug(), self.value, self.message)
+        write!(f, "{} = {}: {}", Escaped(self.column), self.value, self.message)
     }
 }
 
@@ -225,7 +226,7 @@ fn size_and_side(value: f64) -> (Quantity, &'static str) {
 }
 
 fn listed(partners: &[&str]) -> String {
-    match partners.iter().map(|name| name.escape_debug()).collect_vec().as_slice() {
+    match partners.iter().map(|name| Escaped(name)).collect_vec().as_slice() {
         [] => "the other columns".into(),
         [only] => only.to_string(),
         [first @ .., last] => format!("{} and {last}", first.iter().format(", ")),

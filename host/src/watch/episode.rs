@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::judge::Judge;
 use super::{Cleared, Event, Place, Raised};
 use crate::detector::{Alarm, Channel, Conversion, Monitor, Seconds, vibration};
+use crate::escape::Escaped;
 
 /// A band is named if it has grown or shrunk by this factor, over this many of its steps.
 const TELLING_FACTOR: f64 = 2.0;
@@ -235,7 +236,7 @@ impl Tracker {
 impl fmt::Display for Episode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { column, start, end, worst, .. } = self;
-        write!(f, "{} was in alarm ", column.escape_debug())?;
+        write!(f, "{} was in alarm ", Escaped(column))?;
         if start.row == end.row {
             return write!(f, "on row {} only", start.row);
         }

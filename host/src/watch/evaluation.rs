@@ -10,6 +10,7 @@ use super::Place;
 use super::feed::Feed;
 use crate::detector::{DAY, Seconds};
 use crate::detector::{Judgement, Quantity, score};
+use crate::escape::Escaped;
 use crate::formats::table::is_missing;
 
 /// The labels that mean healthy, beside zero and an empty cell. Any other is a fault.
@@ -298,7 +299,7 @@ impl fmt::Display for Evaluation {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "The fault at row {}", self.row)?;
-        self.time.iter().try_for_each(|time| write!(f, ", {},", time.escape_debug()))?;
+        self.time.iter().try_for_each(|time| write!(f, ", {},", Escaped(time)))?;
         match (self.delay, self.delay_seconds) {
             (None, _) => f.write_str(" was missed."),
             (Some(0), _) => f.write_str(" was found at once."),

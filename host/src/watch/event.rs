@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Episode;
 use crate::detector::{Alarm, Judgement, Seconds};
+use crate::escape::Escaped;
 
 /// Something that has just happened. All but `Row` and `Pause` serialise as one object, whose key
 /// `event` tells which it is.
@@ -96,8 +97,8 @@ impl fmt::Display for Place<'_> {
         write!(f, "row {}", self.row)?;
         self.log
             .iter()
-            .try_for_each(|log| write!(f, " (line {} of {})", self.line, log.escape_debug()))?;
-        self.time.map_or(Ok(()), |time| write!(f, ", {}", time.escape_debug()))
+            .try_for_each(|log| write!(f, " (line {} of {})", self.line, Escaped(log)))?;
+        self.time.map_or(Ok(()), |time| write!(f, ", {}", Escaped(time)))
     }
 }
 

@@ -11,6 +11,7 @@ use super::feed::Feed;
 use super::{Ending, Episode, Evaluation, Options};
 use crate::detector::DAY;
 use crate::detector::{FalseAlarms, HeldOut, Normal, Quantity, Seconds, Units};
+use crate::escape::Escaped;
 use crate::formats::table::{Account, ColumnLeftOut, ColumnReason, Table};
 
 /// A rate counts as shown if a signal with that rate would have raised more alarms with this chance.
@@ -247,10 +248,10 @@ impl fmt::Display for Report {
         let counted = |count: fn(&Column) -> u64| {
             move |column: &Column| {
                 (count(column) > 0)
-                    .then(|| format!("{} in {}", count(column), column.name.escape_debug()))
+                    .then(|| format!("{} in {}", count(column), Escaped(&column.name)))
             }
         };
-        let name = |column: &Column| column.name.escape_debug().to_string();
+        let name = |column: &Column| Escaped(&column.name).to_string();
         self.list(f, "No reading came for", |column| (column.readings == 0).then(|| name(column)))?;
         self.list(f, "Skipped cells without a number", counted(|column| column.skipped))?;
         self.list(f, "Values clipped to the range of a reading", counted(|column| column.clipped))?;

@@ -171,3 +171,12 @@ fn a_log_that_has_none_of_a_model_s_signals_says_which_it_has() {
     let error = String::from_utf8_lossy(&done.get_output().stderr);
     assert!(error.contains("\"temp\"") && error.contains("\"volts\", \"amps\""), "{error}");
 }
+
+#[test]
+fn an_alarm_spells_a_name_as_the_log_does_but_for_control_codes() {
+    let rows = Signal::Normal.draw(1200, 1).into_iter().map(|value| format!("{value:.2}\n"));
+    let log = "\"Ann's 2\"\" \\ \u{7}pump\"\n".to_owned() + &rows.collect::<String>() + "60\n";
+    let done = learnlet().args(["watch", "-"]).write_stdin(log).assert().success();
+    let report = String::from_utf8_lossy(&done.get_output().stdout);
+    assert!(report.starts_with(r#"row 1201: Ann's 2" \ \u{7}pump = 60"#), "{report}");
+}

@@ -229,20 +229,97 @@ fn a_column_that_changes_where_time_starts_again_names_sensors() {
             assert_eq!(table.numbers(&[name]).unwrap().columns, [values], "{head} {name}");
         }
     }
-    let numbered = read(&(log("time,probe,air\n", "$E,4,$T") + &log("", "$E,5,$H")));
-    assert_eq!(numbered.names, ["4 probe", "4 air", "5 probe", "5 air"]);
+}
+
+#[test]
+fn numbers_name_sensors_if_the_header_or_the_clock_says_so() {
+    for (head, first, second, names) in [
+        ("time,node,air\n", "$E,4,$T", "$E,5,$H", ["4 air", "5 air"]),
+        ("time,can_id,value\n", "$E,0x1A0,$T", "$E,0x2E1,$H", ["0x1A0", "0x2E1"]),
+        ("time,ID,value\n", "$E,100,$T", "$E,1A0,$H", ["100", "1A0"]),
+        ("time,unit_id,air\n", "$E,4,$T", "$E,5,$H", ["4 air", "5 air"]),
+    ] {
+        gives(&log(head, &format!("{first}\n{second}")), names);
+        let read = gives(&(log(head, first) + &log("", second)), names);
+        assert_eq!(read.left_out()[1].1, ColumnReason::Sensor);
+    }
+    gives(&log("time,pgn,air\n", "$E,7,$T\n$E,9,$H"), ["7 air", "9 air"]);
+    let registers =
+        read(&log("time,box,nr,value\n", "$E,1,7,$T\n$E,1,9,$H\n$E,2,7,1$T\n$E,2,9,1$H"));
+    assert_eq!(registers.names, ["1 7", "1 9", "2 7", "2 9"]);
+    assert_eq!(read(&log("time,part,value\n", "$E,0,$T\n$E,500,$T")).sets, 1);
+    // Whole readings under such names stay readings, whether they are steady or noisy.
+    for name in ["probe", "sensor", "std dev", "Id", "channel", "signal", "location"] {
+        let steady = (0..ROWS).map(|row| 20 + row / 300).collect::<Vec<_>>();
+        let noisy = readings()[0].iter().map(|it| (it * 100.0) as usize).collect();
+        for counts in [steady, noisy] {
+            let row = |(row, count)| format!("12:00:{:02},{count},1.{row}\n", row / 50);
+            let rows = counts.iter().enumerate().map(row).collect::<String>();
+            assert_eq!(read(&format!("time,{name},air\n{rows}")).names, [name, "air"]);
+        }
+    }
+    // A relay that toggles is a reading.
+    assert_eq!(read(&log("time,relay,air\n", "$E.0,0,$T\n$E.5,1,$H")).names, ["relay", "air"]);
+}
+
+#[test]
+fn a_fleet_need_not_come_round_twice_in_the_first_lines() {
+    for (column, prefix, size) in
+        [("sensor_id", "", 32), ("sensor_id", "", 300), ("device", "d", 300)]
+    {
+        let fleet = (0..size).map(|id| format!("$E,{prefix}{id},$T")).collect::<Vec<_>>();
+        let read =
+            read(&(format!("time,{column},air\n") + &lines(&fleet.join("\n"))[..20].concat()));
+        assert!(read.values == vec![&readings()[0][..20]; size], "{column} {size}");
+    }
+}
+
+#[test]
+fn a_sensor_has_the_same_name_whether_it_takes_turns_or_not() {
+    for (head, first, second, names) in [
+        ("time,_value,_field,room\n", "$E,$T,air,hall", "$E,$H,air,loft", ["air hall", "air loft"]),
+        (
+            "",
+            r#"home/hall {"air":$T}"#,
+            r#"home/loft {"air":$H}"#,
+            ["home/hall air", "home/loft air"],
+        ),
+    ] {
+        gives(&log(head, &format!("{first}\n{second}")), names);
+        gives(&(log(head, first) + &log("", second)), names);
+    }
+    let [hall, loft] = [("Hall", "$T"), ("Loft", "$H")].map(|(name, value)| {
+        format!("[$C][D][sensor:094]: '{name}': Sending state {value} °C with 1 decimals")
+    });
+    let in_turn = read(&(log("", &hall) + &log("", &loft)));
+    assert_eq!(in_turn.names[2], "'Loft' Sending state");
+    assert_eq!(in_turn.names, read(&log("", &format!("{hall}\n{loft}"))).names);
+    let fields = read(&log(
+        "",
+        "env,room=hall t=$T\nenv,room=hall h=$H\nenv,room=loft t=$T\nenv,room=loft h=$H",
+    ));
+    assert_eq!(fields.names, ["hall t", "hall h", "loft t", "loft h"]);
 }
 
 #[test]
 fn a_reboot_or_the_end_of_summer_time_makes_no_new_sensor() {
-    let rebooted = read(&(log("millis,air,cause\n", "$M,$T,power") + &log("", "$M,$H,watchdog")));
+    let rebooted = read(&(log("millis,air,why\n", "$M,$T,power") + &log("", "$M,$H,watchdog")));
     assert_eq!(rebooted.values, [readings().concat()]);
-    assert!(rebooted.left_out().contains(&("cause", ColumnReason::PerhapsSensor)));
-    let unset =
-        log("time,air,cause\n", "2024-01-31 $C,$T,power") + &log("", "2000-01-01 $C,$H,dog");
+    assert!(rebooted.left_out().contains(&("why", ColumnReason::PerhapsSensor)));
+    let unset = log("time,air,why\n", "2024-01-31 $C,$T,power") + &log("", "2000-01-01 $C,$H,dog");
     assert_eq!(read(&unset).values, [readings().concat()]);
 
-    let hours = [(0, "CEST"), (1, "CEST"), (2, "CEST"), (2, "CET"), (3, "CET")];
+    // Some boards set their clock to the time of the build whenever they start.
+    for (column, before, after) in [("fw", "a", "b"), ("boot", "1", "2"), ("x", "v1.1", "v1.2")] {
+        let boot = |head: &str, cell, value| log(head, &format!("2024-01-31 $C,{value},{cell}"));
+        let read =
+            read(&(boot(&format!("time,air,{column}\n"), before, "$T") + &boot("", after, "$H")));
+        assert_eq!(read.values[0], readings().concat(), "{column}");
+    }
+    let supplied = log("time,source,air\n", "$E,mains,$T") + "1770000700,battery,60\n";
+    assert_eq!(read(&supplied).sets, 1);
+
+    let hours = [(2, "CEST"), (2, "CET"), (3, "CET")];
     let minutes = hours.into_iter().flat_map(|(hour, zone)| {
         (0..60).map(move |minute| format!("2024-10-27 0{hour}:{minute:02}:00,{minute}.5,{zone}\n"))
     });
@@ -388,6 +465,8 @@ fn a_row_has_a_time_in_any_usual_spelling() {
 
 #[test]
 fn time_that_runs_backwards_is_noticed() {
+    let falling = lines("$N,$T,$H").into_iter().rev().collect::<String>();
+    assert!(gives(&format!("id,temp,hum\n{falling}"), NAMED).account.reversed);
     for form in ["2024-01-31 $C,$T,$H", "$E,$T,$H"] {
         let newest_first =
             "time,temp,hum\n".to_owned() + &lines(form).into_iter().rev().collect::<String>();

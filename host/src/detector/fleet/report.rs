@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::detector::explain::Conversion;
 use crate::detector::{Channel, Monitor, Normal, Quantity};
+use crate::escape::Escaped;
 
 /// Fewer units than this have no rest to differ from.
 const LEAST_UNITS: usize = 3;
@@ -140,7 +141,7 @@ impl fmt::Display for Report {
         writeln!(f, "Models merged: {}.", self.models)?;
         for Column { name, views } in &self.columns {
             let waiting = views.iter().filter(|view| view.is_waiting()).count();
-            let (name, value, all) = (name.escape_debug(), &views[0], views.len());
+            let (name, value, all) = (Escaped(name), &views[0], views.len());
             writeln!(f, "  {name}: {value}; {waiting} of {all} views wait")?;
         }
         if self.compared < LEAST_UNITS {
@@ -159,7 +160,7 @@ impl fmt::Display for Report {
         for Difference { unit, column, measure, value, median, .. } in
             self.differing.iter().take(SHOWN)
         {
-            let (unit, column) = (unit.escape_debug(), column.escape_debug());
+            let (unit, column) = (Escaped(unit), Escaped(column));
             writeln!(
                 f,
                 "  {unit}: the {measure} of {column} is {value}, where most have about {median}"

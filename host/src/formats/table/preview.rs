@@ -45,6 +45,7 @@ impl Preview {
                 )
             }
             _ if sensors.columns.contains(&column) => "names of sensors".into(),
+            _ if sensors.holds_names(column) => "names of sensors, if it changes".into(),
             (Kind::Number, _) if unit.is_empty() => "readings".into(),
             (Kind::Number, _) => format!("readings in {unit}"),
             (Kind::Time, _) => "times or a counter".into(),

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::Error;
 use crate::detector::{Learning, Monitor, Normal, Quantity, Seconds, Units};
+use crate::escape::Escaped;
 use crate::formats::table::Table;
 use crate::model::Description;
 use crate::model::check::Tally;
@@ -148,7 +149,7 @@ impl Display for Report<'_> {
                 writeln!(
                     f,
                     "  It is predicted from {}.",
-                    partners.iter().map(|name| name.escape_debug()).format(", ")
+                    partners.iter().map(|name| Escaped(name)).format(", ")
                 )?;
             }
             writeln!(

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::boolean::{Assignments, Form};
 use crate::detector::Quantity;
+use crate::escape::Escaped;
 use crate::formats::boolean::NamedRules;
 use crate::formats::table::Table;
 use crate::model::check::Tally;
@@ -68,7 +69,7 @@ impl Display for Report<'_> {
         self.layout.iter().try_for_each(|line| writeln!(f, "  {line}"))?;
         for (name, units) in self.rules.channels() {
             let (name, offset, scale) =
-                (name.escape_debug(), Quantity(units.offset), Quantity(units.scale));
+                (Escaped(name), Quantity(units.offset), Quantity(units.scale));
             writeln!(f, "The reading of {name} is round((value - {offset}) × {scale}).")?;
         }
         Ok(())

@@ -45,12 +45,15 @@ const TIME_QUALIFIERS: &str = "s ms us µs ns sec secs second seconds min minute
 const COUNTER_NAMES: &str = "t i n no nr index idx row id seq sequence tick ticks unnamed sample step \
                              frame s ms us µs ns sec secs second seconds minute hour day";
 const SENSOR_NAMES: &str = "sensor entity name topic metric channel ch tag key parameter param \
-                            variable measurement measurand quantity signal field series item device \
-                            dev node host source station location address addr mac";
+                            variable measurement measurand quantity signal field series item source \
+                            register dev location probe machine";
+/// A number under one of these names is no reading.
+const ID_NAMES: &str = "id device node host station address addr mac slave serial";
 const VALUE_NAMES: &str = "value val v state reading payload data measurement result wert valor";
 /// Columns that say something of a reading, but not whose it is.
 const REMARK_NAMES: &str = "status state mode phase level quality flag flags unit units note notes \
-                            remark remarks comment message label class event";
+                            remark remarks comment message label class event boot reboot reset reason cause \
+                            fw firmware version build session run tz timezone ip ssid";
 
 pub(crate) fn lists(list: &str, word: &str) -> bool {
     !word.is_empty() && entries(list).any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
@@ -89,6 +92,12 @@ pub(crate) fn is_log_level(word: &str) -> bool {
 pub(crate) fn is_state(cell: &str) -> bool {
     let is_word = || lists(STATES, cell) || is_log_level(cell);
     cell.starts_with(char::is_alphabetic) && is_word() || is_failure(cell)
+}
+
+/// Whether a cell is such as `v1.2`.
+pub(crate) fn is_version(cell: &str) -> bool {
+    let number = cell.strip_prefix(['v', 'V']).and_then(|rest| rest.split_once('.'));
+    number.is_some_and(|(major, _)| major.parse::<u32>().is_ok())
 }
 
 /// The runs of letters in a text.
@@ -148,7 +157,16 @@ pub(crate) fn may_name_counter(name: &str) -> bool {
 pub(crate) fn names_sensor(name: &str) -> bool {
     let name = name.to_lowercase();
     let stem = ["id", "name"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
-    words(stem).next_back().map_or(stem.len() < name.len(), |word| lists(SENSOR_NAMES, word))
+    let is_listed = |word| lists(SENSOR_NAMES, word) || lists(ID_NAMES, word);
+    words(stem).next_back().map_or(stem.len() < name.len(), is_listed)
+}
+
+/// Whether a name says that even numbers in its column stand for things: `can_id`, `nodeId`.
+pub(crate) fn names_id(name: &str) -> bool {
+    let is_joined = || name.to_lowercase().ends_with("id") && names_sensor(name);
+    // `Id` is also a drain current.
+    name != "Id"
+        && (words(name).next_back().is_some_and(|word| lists(ID_NAMES, word)) || is_joined())
 }
 
 /// Whether a name says no more than that its column holds values.
@@ -167,5 +185,6 @@ pub(crate) fn names_kind(name: &str) -> bool {
 }
 
 pub(crate) fn names_remark(name: &str) -> bool {
-    words(name).any(|word| lists(REMARK_NAMES, word))
+    // A `unit` is one of volts, but a `unit_id` is that of a machine.
+    words(name).any(|word| lists(REMARK_NAMES, word)) && !(names_unit(name) && names_id(name))
 }

@@ -153,6 +153,14 @@ pub(crate) fn counters(
         let (is_epoch, is_whole) =
             (motion.epoch_unit().is_some(), motion.values.iter().all(|it| it.fract() == 0.0));
         let moves = 4 * motion.count(|step| step != 0.0) >= motion.steps.len();
+        let leads = Some(&column) == numbers.first() && !has_stamps;
+        // Beside a clock, the ids of a fleet count up too, as its sensors take their turns.
+        if !leads
+            && !may_count
+            && name.is_some_and(|it| words::names_sensor(it) && words::names_id(it))
+        {
+            return None;
+        }
         if is_time && is_epoch {
             return Some(Proof::Certain);
         }
@@ -169,7 +177,6 @@ pub(crate) fn counters(
         {
             return Some(Proof::Direction);
         }
-        let leads = Some(&column) == numbers.first() && !has_stamps;
         let is_even = match motion.usual_step()? {
             1.0 if is_whole => motion.even_share(0.0, is_shared && leads) >= 0.97,
             step if step < 0.0 || !leads => false,
@@ -213,11 +220,12 @@ pub(crate) fn clock(
         let unit = seconds_in(&columns[column], &motion);
         let is_time =
             unit.is_some() || chosen.is_some() || words::names_time(&columns[column].name);
+        let is_ordered = is_time || words::may_name_counter(&columns[column].name);
         let counts_rows = !is_time && motion.usual_step().is_none_or(|step| step.abs() == 1.0);
         let face = if counts_rows { Face::Rows } else { Face::Numbers(unit) };
         let period = unit.zip(motion.period()).map(|(unit, period)| unit * period);
         return Some((
-            Clock { column, face, is_newest_first: is_time && motion.falls(LEAST_STEPS) },
+            Clock { column, face, is_newest_first: is_ordered && motion.falls(LEAST_STEPS) },
             period,
         ));
     };

@@ -4,7 +4,7 @@ use super::clocks::{Counter, Proof};
 use super::form::Chosen;
 use super::head::{Cut, Head};
 use super::header::{Finder, Top};
-use super::sensors::Sensors;
+use super::sensors::{Evidence, Sensors};
 use super::{Layout, clocks, form, head, named, parts, survey};
 use crate::formats::table::cell::number::Mark;
 use crate::formats::table::cell::words;
@@ -165,13 +165,13 @@ impl Layout {
         labels.into_iter().for_each(|column| columns[column].kind = Kind::Time);
         let sensors = match options.sensor {
             Role::None => Sensors::default(),
-            _ => Sensors::find(
+            _ => Sensors::find(&Evidence::new(
                 rows,
                 &columns,
                 top.header.is_some(),
                 timed.as_ref().map(|it| it.0.column),
                 chosen_sensor,
-            ),
+            )),
         };
         labels.into_iter().for_each(|column| columns[column].kind = Kind::Text);
         if let Some(&first) = sensors.columns.first() {

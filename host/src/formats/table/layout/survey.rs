@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::head::Cut;
 use crate::formats::table::cell::number::{Mark, Spelling};
 use crate::formats::table::cell::{formula, quantity, unit, words};
+use crate::formats::table::syntax::prefix;
 use crate::formats::table::{Column, Decimal, Kind, unnamed_column};
 
 /// A column whose last cells in the head are this many numbers holds readings, whatever came first.
@@ -59,7 +60,8 @@ pub(crate) fn name_by_words(rows: &[Cut], columns: &mut [Column]) {
     let is_constant = |index: &usize| {
         let alike =
             rows.iter().filter(|row| row.get(*index).0 == rows[rows.len() / 2].get(*index).0);
-        columns[*index].kind == Kind::Text && 10 * alike.count() >= 9 * rows.len()
+        let Column { name, kind, .. } = &columns[*index];
+        *kind == Kind::Text && name != prefix::SOURCE && 10 * alike.count() >= 9 * rows.len()
     };
     let name = |index: usize| {
         let before = (0..index).rev().take_while(is_constant).collect_vec();

@@ -11,7 +11,7 @@ use super::name::Name;
 use super::roster::Roster;
 use super::sensor::Sensor;
 use crate::formats::table::layout::sensors::Candidate;
-use crate::formats::table::{ColumnReason, Error, Kind, Layout, MAX_COLUMNS, Problem, Row};
+use crate::formats::table::{ColumnReason, Error, Layout, MAX_COLUMNS, Problem, Row};
 
 /// How many sensors are looked through for a name that is spelled in another way.
 const MOST_COMPARED: usize = 256;
@@ -191,10 +191,8 @@ impl Directory {
             }
             match entry.marks[place].count_stray(row, entry.rows) {
                 Habit::Steady => {}
-                Habit::TakesTurns if row.columns()[column].kind == Kind::Text => {
-                    return Some(column);
-                }
-                _ => varying.push(column),
+                Habit::TakesTurns => return Some(column),
+                Habit::Varies => varying.push(column),
             }
         }
         for column in varying {
@@ -251,7 +249,9 @@ impl Entry {
         };
         let (span, is_dated) = (end - start, self.sensor.seconds() >= Some(SET_CLOCK));
         let least = if is_dated { HOUR.min(span / 2.0) } else { span / 2.0 };
-        if span <= 0.0 || end - now <= least {
+        let step = span / self.rows as f64;
+        let ends_summer_time = is_dated && (end + step - now - HOUR).abs() <= step;
+        if span <= 0.0 || end - now <= least || ends_summer_time {
             Restart::No
         } else if row.context.layout.sensors.values_need_names || is_dated && now >= start - span {
             Restart::OfAnotherSensor
