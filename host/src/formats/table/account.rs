@@ -175,7 +175,7 @@ impl fmt::Display for ColumnReason {
             Self::Clock => "taken for a clock or a row counter",
             Self::Sensor => "taken for the names of sensors",
             Self::PerhapsSensor => {
-                "changes where time starts again, so give it to --sensor if it names sensors"
+                "left out, but may name sensors, since it changes where time starts again"
             }
             Self::Labels => "taken for labels",
             Self::Text => "left out as text",
