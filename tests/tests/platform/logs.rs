@@ -243,6 +243,9 @@ fn numbers_name_sensors_if_the_header_or_the_clock_says_so() {
         let read = gives(&(log(head, first) + &log("", second)), names);
         assert_eq!(read.left_out()[1].1, ColumnReason::Sensor);
     }
+    let numbered = read(&(log("time,pump,air\n", "$E,4,$T") + &log("", "$E,5,$H")));
+    assert_eq!(numbered.names, ["4 pump", "4 air", "5 pump", "5 air"]);
+    assert_eq!(numbered.left_out()[1], ("pump", ColumnReason::Sensor));
     gives(&log("time,pgn,air\n", "$E,7,$T\n$E,9,$H"), ["7 air", "9 air"]);
     let registers =
         read(&log("time,box,nr,value\n", "$E,1,7,$T\n$E,1,9,$H\n$E,2,7,1$T\n$E,2,9,1$H"));
@@ -324,6 +327,9 @@ fn a_reboot_or_the_end_of_summer_time_makes_no_new_sensor() {
         (0..60).map(move |minute| format!("2024-10-27 0{hour}:{minute:02}:00,{minute}.5,{zone}\n"))
     });
     assert_eq!(read(&("time,value,zone\n".to_owned() + &minutes.collect::<String>())).sets, 1);
+    let switched =
+        log("time,value,does\n", "$E,$T,heat") + "1770000699,1,cool\n1770000700,1,cool\n";
+    assert_eq!(read(&switched).sets, 1);
     // A column that has changed while time went on tells a state.
     for (cooling, later) in [(300..400, "dry"), (ROWS - 3..ROWS, "cool")] {
         let mut rows = lines("$E,$T,heat");
@@ -334,13 +340,29 @@ fn a_reboot_or_the_end_of_summer_time_makes_no_new_sensor() {
 }
 
 #[test]
-fn a_sensor_that_joins_late_is_known_after_a_few_turns() {
-    let both = lines("$E,$T,temp\n$E,$H,hum");
-    let text = lines("$E,$T,temp")[..300].concat() + &both[300..].concat();
-    let read = read(&format!("time,value,what\n{text}"));
-    assert_eq!(read.names, NAMED);
-    assert_eq!(read.values[1], readings()[1][304..]);
-    assert!(read.values[0].ends_with(&readings()[0][304..]));
+fn a_sensor_that_joins_late_is_known_by_a_shared_time_or_after_a_few_turns() {
+    for (later, known_from) in [("$E,$H,hum", 301), ("$E.5,$H,hum", 304)] {
+        let both = lines(&format!("$E,$T,temp\n{later}"));
+        let text = lines("$E,$T,temp")[..300].concat() + &both[300..].concat();
+        let read = read(&format!("time,value,what\n{text}"));
+        assert_eq!(read.names, NAMED);
+        assert_eq!(read.values[1], readings()[1][known_from..]);
+        assert!(read.values[0].ends_with(&readings()[0][known_from..]));
+    }
+}
+
+#[test]
+fn the_jobs_parts_and_routes_of_one_machine_are_no_sensors() {
+    let mut generator = learnlet::generator(2);
+    for name in ["job_id", "cell_id", "gateway_id", "serial", "link"] {
+        for (prefix, run) in [("", 1), ("", 5), ("", 300), ("x", 1), ("x", 5), ("x", 300)] {
+            let runs = lines("$E,$T,?").chunks(run).map(<[_]>::concat).collect::<Vec<_>>();
+            let mut cell = || format!("{prefix}{}", generator.random_range(1..4));
+            let text = runs.iter().map(|rows| rows.replace('?', &cell())).collect::<String>();
+            let read = read(&format!("time,air,{name}\n{text}"));
+            assert_eq!(read.values[0], readings()[0], "{name} {prefix} {run}");
+        }
+    }
 }
 
 #[test]

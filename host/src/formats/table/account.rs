@@ -174,9 +174,7 @@ impl fmt::Display for ColumnReason {
             Self::Stamps => "taken for time stamps",
             Self::Clock => "taken for a clock or a row counter",
             Self::Sensor => "taken for the names of sensors",
-            Self::PerhapsSensor => {
-                "left out, but may name sensors, since it changes where time starts again"
-            }
+            Self::PerhapsSensor => "may name sensors, since it changes where time starts again",
             Self::Labels => "taken for labels",
             Self::Text => "left out as text",
             Self::Empty => "left out for holding no number",

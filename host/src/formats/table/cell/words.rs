@@ -48,12 +48,13 @@ const SENSOR_NAMES: &str = "sensor entity name topic metric channel ch tag key p
                             variable measurement measurand quantity signal field series item source \
                             register dev location probe machine";
 /// A number under one of these names is no reading.
-const ID_NAMES: &str = "id device node host station address addr mac slave serial";
+const ID_NAMES: &str = "id device node host station address addr mac slave";
 const VALUE_NAMES: &str = "value val v state reading payload data measurement result wert valor";
 /// Columns that say something of a reading, but not whose it is.
 const REMARK_NAMES: &str = "status state mode phase level quality flag flags unit units note notes \
                             remark remarks comment message label class event boot reboot reset reason cause \
-                            fw firmware version build session run tz timezone ip ssid";
+                            fw firmware version build session run tz timezone ip ssid \
+                            job batch lot order program recipe cycle step trip test trial";
 
 pub(crate) fn lists(list: &str, word: &str) -> bool {
     !word.is_empty() && entries(list).any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))

@@ -11,7 +11,7 @@ use super::name::Name;
 use super::roster::Roster;
 use super::sensor::Sensor;
 use crate::formats::table::layout::sensors::Candidate;
-use crate::formats::table::{ColumnReason, Error, Layout, MAX_COLUMNS, Problem, Row};
+use crate::formats::table::{ColumnReason, Error, Kind, Layout, MAX_COLUMNS, Problem, Row};
 
 /// How many sensors are looked through for a name that is spelled in another way.
 const MOST_COMPARED: usize = 256;
@@ -47,10 +47,12 @@ struct Entry {
     start: Option<f64>,
 }
 
-/// Whether the time of a row is back among the earlier rows of its sensor.
+/// Whether a row has a time that its sensor has had already.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Restart {
     No,
+    /// Another sensor may have joined in, or a change of state may have been logged at once.
+    SameMoment,
     /// Another sensor may have begun, or the same one may have been switched on again.
     Unexplained,
     OfAnotherSensor,
@@ -189,10 +191,12 @@ impl Directory {
             if restart == Restart::Unexplained {
                 self.doubtful.insert(column);
             }
-            match entry.marks[place].count_stray(row, entry.rows) {
+            match entry.marks[place].count_stray(row, entry.rows, restart == Restart::SameMoment) {
                 Habit::Steady => {}
-                Habit::TakesTurns => return Some(column),
-                Habit::Varies => varying.push(column),
+                Habit::TakesTurns if row.columns()[column].kind == Kind::Text => {
+                    return Some(column);
+                }
+                Habit::TakesTurns | Habit::Varies => varying.push(column),
             }
         }
         for column in varying {
@@ -247,13 +251,17 @@ impl Entry {
         else {
             return Restart::No;
         };
+        let sensors = &row.context.layout.sensors;
+        if now == end && sensors.has_fine_clock {
+            return Restart::SameMoment;
+        }
         let (span, is_dated) = (end - start, self.sensor.seconds() >= Some(SET_CLOCK));
         let least = if is_dated { HOUR.min(span / 2.0) } else { span / 2.0 };
         let step = span / self.rows as f64;
         let ends_summer_time = is_dated && (end + step - now - HOUR).abs() <= step;
         if span <= 0.0 || end - now <= least || ends_summer_time {
             Restart::No
-        } else if row.context.layout.sensors.values_need_names || is_dated && now >= start - span {
+        } else if sensors.values_need_names || is_dated && now >= start - span {
             Restart::OfAnotherSensor
         } else {
             Restart::Unexplained

@@ -19,11 +19,21 @@ pub(super) struct Mark {
     /// The number of rows before that cell, and the turns that the mark has taken up to there.
     latest: u64,
     turns: u32,
+    /// How often the turns have not gone on. After a few times, they would do so by chance.
+    breaks: u32,
 }
 
 impl Mark {
     pub(super) fn new(column: usize, text: &str) -> Self {
-        Self { column, text: text.into(), stray: String::new(), strays: 0, latest: 0, turns: 0 }
+        Self {
+            column,
+            text: text.into(),
+            stray: String::new(),
+            strays: 0,
+            latest: 0,
+            turns: 0,
+            breaks: 0,
+        }
     }
 
     /// Whether a `row` may be from the sensor with this mark.
@@ -46,14 +56,16 @@ impl Mark {
         telling_cell(row, self.column) == self.stray
     }
 
-    /// Counts a `row` that does not fit, after this many `earlier` ones.
-    pub(super) fn count_stray(&mut self, row: &Row, earlier: u64) -> Habit {
+    /// Counts a `row` that does not fit, after this many `earlier` ones. If it `shares_time` with the
+    /// last of those, one turn is enough.
+    pub(super) fn count_stray(&mut self, row: &Row, earlier: u64, shares_time: bool) -> Habit {
         let is_as_before = self.strays_as_before(row);
         self.turns = match earlier - std::mem::replace(&mut self.latest, earlier) {
             2 => self.turns + 1,
             1 if !is_as_before => self.turns,
             _ => 0,
         };
+        self.breaks += u32::from(self.turns == 0 && is_as_before);
         if earlier == 2 && is_as_before {
             // It is the first row that was damaged.
             self.text = std::mem::take(&mut self.stray);
@@ -61,7 +73,7 @@ impl Mark {
             telling_cell(row, self.column).clone_into(&mut self.stray);
             self.strays += 1;
         }
-        if self.turns >= LEAST_TURNS {
+        if self.turns >= if shares_time { 1 } else { LEAST_TURNS } && self.breaks <= 1 {
             Habit::TakesTurns
         } else if self.strays > FEW_STRAYS + earlier / 100 {
             Habit::Varies

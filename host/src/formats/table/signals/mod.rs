@@ -214,7 +214,8 @@ impl Signals {
         let mut is_tapped = vec![false; layout.columns.len()];
         let sensors = self.directory.sensors();
         sensors.clone().flat_map(Sensor::tapped).for_each(|column| is_tapped[column] = true);
-        let whole = layout.columns.iter().enumerate().filter(|&(index, _)| !is_tapped[index]).map(
+        let is_listed = |column: usize| !is_tapped[column] || self.directory.role(column).is_some();
+        let whole = layout.columns.iter().enumerate().filter(|&(index, _)| is_listed(index)).map(
             |(index, column)| {
                 let refusal = sensors.clone().find_map(|sensor| sensor.refusal(index));
                 match self.directory.role(index).or(refusal.filter(|_| column.kind != Kind::Time)) {

@@ -95,11 +95,12 @@ impl<'e> Evidence<'e> {
             }
             // Beside named readings, a `source` may be a battery, and a `channel` a reading.
             None if is_word => self.is_named(column) && recurs && name.to_lowercase() != "source",
-            None => {
-                self.is_id(column)
-                    && !self.values.is_empty()
-                    && 8 * self.cells(column).dedup().count() <= self.rows.len()
+            None if self.is_named(column) && self.is_id(column) && !self.values.is_empty() => {
+                let is_explicit = name.len() > 2 && name.to_lowercase().ends_with("id");
+                recurs
+                    && (is_explicit || !self.has_long_runs(column) && self.sorts_readings(column))
             }
+            None => false,
         }
     }
 
@@ -118,23 +119,27 @@ impl<'e> Evidence<'e> {
     /// A reading can go round a few numbers too, and so do the milliseconds within each second. So
     /// the header or the clock must call for ids, and the readings must differ from one to the next.
     fn behaves_as_ids(&self, column: usize) -> bool {
-        let differs_by_id = |other: usize| {
-            let cells = self.cells(other).filter_map(|cell| cell.replace(',', ".").parse().ok());
-            let values: Vec<f64> = cells.collect();
-            let change = |lag: usize| {
-                let steps = values.iter().zip(values.iter().skip(lag)).map(|(a, b)| (a - b).abs());
-                steps.sum::<f64>() / values.len().saturating_sub(lag) as f64
-            };
-            // Another column of ids may make the round longer.
-            let round = self.count(&[column]);
-            (round..values.len() / 2)
-                .step_by(round)
-                .take(8)
-                .any(|lag| change(1) > 2.0 * change(lag))
-        };
-        (self.values_need_names() || self.has_names && self.tells_moments_apart(column))
-            && self.takes_turns(column)
-            && self.numbers().filter(|&it| it != column).any(differs_by_id)
+        let is_called_for = self.values_need_names()
+            || self.is_id(column)
+            || self.has_names && self.tells_moments_apart(column);
+        is_called_for && self.takes_turns(column) && self.sorts_readings(column)
+    }
+
+    /// Whether some readings move far less among the rows of one cell than from row to row.
+    fn sorts_readings(&self, column: usize) -> bool {
+        self.numbers().filter(|&it| it != column).any(|other| {
+            let value = |row: &Cut| row.get(other).0.replace(',', ".").parse::<f64>().ok();
+            let pairs = self.rows.iter().filter_map(|row| Some((row.get(column).0, value(row)?)));
+            let all = [pairs.clone().map(|(_, value)| value).collect_vec()];
+            let own = pairs
+                .into_group_map()
+                .into_iter()
+                .sorted_by_key(|it| it.0)
+                .map(|it| it.1)
+                .collect_vec();
+            // Another column of ids may put some rows between those of one sensor.
+            (1..=8).any(|lag| mean_step(&all, 1) > 2.0 * mean_step(&own, lag))
+        })
     }
 
     /// As few of some naming columns as tell the same sensors apart, from left to right.
@@ -176,11 +181,26 @@ impl<'e> Evidence<'e> {
     }
 
     pub(super) fn is_named(&self, column: usize) -> bool {
-        self.is_called(column, words::names_sensor) || self.is_id(column)
+        self.is_called(column, words::names_sensor) || self.value.is_some() && self.is_id(column)
     }
 
     pub(super) fn is_id(&self, column: usize) -> bool {
         self.is_called(column, words::names_id) && !self.is_called(column, words::names_remark)
+    }
+
+    /// Whether a column has whole numbers that last for many rows, where an id would stand.
+    pub(super) fn has_steady_ids(&self, column: usize) -> bool {
+        let leads = || self.clock.is_some() && self.values.first() == Some(&column);
+        self.columns[column].kind == Kind::Number
+            && (self.is_id(column) || self.is_named(column) || leads())
+            && self.has_ids(column)
+            && self.has_long_runs(column)
+            && self.values.iter().any(|&it| it != column)
+    }
+
+    /// Whether no two rows have the same time, and the same cells in some columns.
+    pub(super) fn has_own_times(&self, among: &[usize]) -> bool {
+        self.clock.is_some_and(|clock| self.count(&[among, &[clock]].concat()) == self.rows.len())
     }
 
     fn is_kinds(&self, column: usize) -> bool {
@@ -221,6 +241,10 @@ impl<'e> Evidence<'e> {
         self.cells(column).flat_map(digits).all(|byte| byte.is_ascii_hexdigit())
     }
 
+    fn has_long_runs(&self, column: usize) -> bool {
+        4 * self.cells(column).dedup().count() <= self.rows.len()
+    }
+
     fn recurs(&self, column: usize) -> bool {
         2 * self.cells(column).unique().count() <= self.cells(column).count()
     }
@@ -259,8 +283,7 @@ impl<'e> Evidence<'e> {
 
     /// Whether rows share their times, and no cell comes twice at one time.
     fn tells_moments_apart(&self, column: usize) -> bool {
-        let is_key = |clock| self.count(&[clock, column]) == self.rows.len();
-        self.shares_times(column) && self.clock.is_some_and(is_key)
+        self.shares_times(column) && self.has_own_times(&[column])
     }
 
     /// Whether some column has readings under several names. If none has, the columns tell the
@@ -280,4 +303,10 @@ impl<'e> Evidence<'e> {
         let cells = self.rows.iter().map(move |row| row.get(column).0);
         cells.filter(|cell| !cell.is_empty() && *cell != ABSENT)
     }
+}
+
+/// The mean distance between values that are `lag` apart in some series. It is NaN if there are none.
+fn mean_step(series: &[Vec<f64>], lag: usize) -> f64 {
+    let pairs = series.iter().flat_map(|values| values.iter().zip(values.iter().skip(lag)));
+    pairs.clone().map(|(a, b)| (a - b).abs()).sum::<f64>() / pairs.count() as f64
 }

@@ -27,6 +27,8 @@ pub(crate) struct Sensors {
     pub value: Option<usize>,
     /// Whether the header calls that column no more than `value`, so another must say of what.
     pub values_need_names: bool,
+    /// Whether each row of a sensor has had a time of its own.
+    pub has_fine_clock: bool,
     /// Whether the sensors are surely different things, which must not be pooled.
     pub are_distinct: bool,
 }
@@ -38,6 +40,8 @@ pub(crate) struct Candidate {
     /// Whether nothing marks it as such a column. Then a change is not enough: time must start
     /// again there, or its words must take turns.
     pub needs_proof: bool,
+    /// Whether it can hold no readings. Numbers that may be either are read as both.
+    holds_names: bool,
 }
 
 impl Sensors {
@@ -52,16 +56,19 @@ impl Sensors {
         let needs_name = chosen.is_some() || value.is_some() || evidence.count(&found) > 1;
         let columns = if needs_name { evidence.fewest_of(&found) } else { Vec::new() };
 
-        let candidate = |column: usize| {
-            // A number that tells no further sensors apart may as well be a reading.
-            let is_name =
-                all[column].kind == Kind::Text || value.is_some() || evidence.is_id(column);
-            let is_sure = found.contains(&column) && evidence.is_marked(column) && is_name
-                || value.is_some() && evidence.is_units(column);
-            let is_text = all[column].kind == Kind::Text && !evidence.is_units(column);
-            (is_sure || is_text && !evidence.is_remark(column))
-                .then_some(Candidate { column, needs_proof: !is_sure })
-        };
+        let candidate =
+            |column: usize| {
+                // A number that tells no further sensors apart may as well be a reading.
+                let is_name =
+                    all[column].kind == Kind::Text || value.is_some() || evidence.is_id(column);
+                let is_sure = found.contains(&column) && evidence.is_marked(column) && is_name
+                    || value.is_some() && evidence.is_units(column);
+                let is_text = all[column].kind == Kind::Text && !evidence.is_units(column);
+                let has_ids = evidence.has_steady_ids(column);
+                let holds_names = is_sure || has_ids && evidence.is_id(column);
+                (is_sure || (is_text || has_ids) && !evidence.is_remark(column))
+                    .then_some(Candidate { column, needs_proof: !is_sure, holds_names })
+            };
         let others = (0..all.len())
             .filter(|it| chosen.is_none() && !columns.contains(it) && Some(*it) != value)
             .filter_map(candidate);
@@ -79,13 +86,14 @@ impl Sensors {
             }
             _ => is_timed,
         };
-        Self { columns, candidates, value, values_need_names, are_distinct }
+        let has_fine_clock = !candidates.is_empty() && evidence.has_own_times(&columns);
+        Self { columns, candidates, value, values_need_names, has_fine_clock, are_distinct }
     }
 
     /// Whether a column holds names of sensors, and no readings, even if they are numbers.
     pub(crate) fn holds_names(&self, column: usize) -> bool {
         self.columns.contains(&column)
-            || self.candidates.contains(&Candidate { column, needs_proof: false })
+            || self.candidates.iter().any(|it| it.column == column && it.holds_names)
     }
 }
 
