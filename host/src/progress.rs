@@ -38,6 +38,8 @@ impl Observer for () {}
 pub enum Note {
     /// A sentence that suits any interface, such as one on rows that were left out.
     Remark(String),
+    /// A log was shared among sensors, most of which had too few rows to be judged.
+    ShortSensors,
     /// A running system often takes its whole time-out to answer.
     SlowAnswers,
     /// A running system's outputs keep differing only in some fields, such as ids or times.
@@ -59,6 +61,9 @@ impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Remark(remark) => f.write_str(remark),
+            Self::ShortSensors => {
+                f.write_str("most sensors had too few rows to end their training")
+            }
             Self::SlowAnswers => {
                 f.write_str("answers are slow or missing: check that the system flushes each line")
             }

@@ -190,6 +190,14 @@ impl Report {
         notes
     }
 
+    /// Whether the rows were shared among sensors, and most of those were never judged.
+    pub(super) fn has_short_sensors(&self) -> bool {
+        let untrained = self.columns.iter().filter(|column| column.untrained > 0).count();
+        self.input.columns_left_out.iter().any(|it| it.reason == ColumnReason::Sensor)
+            && untrained > 1
+            && 2 * untrained > self.columns.len()
+    }
+
     /// Says how often alarms came, and what that shows of the rate that was asked for.
     fn write_rate(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (alarms, seconds) = match &self.evaluation {

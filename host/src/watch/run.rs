@@ -16,7 +16,7 @@ use crate::formats::file;
 use crate::formats::stream::{Status, Stream};
 use crate::formats::table::{LineReason, Signals, Table};
 use crate::schedule::Schedule;
-use crate::{Observer, Progress};
+use crate::{Note, Observer, Progress};
 
 /// Fewer rows than this can all be in alarm because of one fault.
 const LEAST_ROWS: u64 = 200;
@@ -192,6 +192,9 @@ impl<'a, F: FnMut(Event) -> io::Result<()>> Run<'a, F> {
             labels.map(|(_, evaluator)| evaluator.finish(feed.judge.monitor.threshold()));
         let report = Report::new(&feed, table, &kept, totals, evaluation, options);
         report.notes(options).into_iter().for_each(|note| observer.note(note.into()));
+        if report.has_short_sensors() {
+            observer.note(Note::ShortSensors);
+        }
         Ok(Watched { monitor: feed.judge.monitor.with_sets(&kept), report })
     }
 

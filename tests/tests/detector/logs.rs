@@ -180,3 +180,13 @@ fn an_alarm_spells_a_name_as_the_log_does_but_for_control_codes() {
     let report = String::from_utf8_lossy(&done.get_output().stdout);
     assert!(report.starts_with(r#"row 1201: Ann's 2" \ \u{7}pump = 60"#), "{report}");
 }
+
+#[test]
+fn a_log_that_is_shared_too_thinly_to_be_judged_says_how_to_pool_it() {
+    let log = in_turn("time,air,name\n", &[("run1", 20.0), ("run2", 21.0)]);
+    for (training, is_said) in [("2000", true), ("1000", false)] {
+        let done = learnlet().args(["watch", "-", "--train", training]).write_stdin(&*log).assert();
+        let notes = String::from_utf8_lossy(&done.get_output().stderr).into_owned();
+        assert_eq!(notes.contains("--sensor none"), is_said, "{notes}");
+    }
+}

@@ -23,6 +23,7 @@ pub fn for_error(error: &anyhow::Error) -> String {
 
 pub fn for_note(note: &Note) -> String {
     match note {
+        Note::ShortSensors => format!("{note}; if the rows are all from one, add --sensor none"),
         Note::SlowAnswers => {
             format!(
                 "{note}; if it is meant to be silent at times, a shorter --timeout saves the wait"
