@@ -52,8 +52,8 @@ const ID_NAMES: &str = "id device node host station address addr mac slave";
 const VALUE_NAMES: &str = "value val v state reading payload data measurement result wert valor";
 /// Columns that say something of a reading, but not whose it is.
 const REMARK_NAMES: &str = "status state mode phase level quality flag flags unit units note notes \
-                            remark remarks comment message label class event boot reboot reset reason cause \
-                            fw firmware version build session run tz timezone ip ssid \
+                            remark remarks comment message label class event boot reboot reset \
+                            reason cause fw firmware version build session run tz timezone ip ssid \
                             job batch lot order program recipe cycle step trip test trial";
 
 pub(crate) fn lists(list: &str, word: &str) -> bool {

@@ -1,20 +1,20 @@
 //! What the first rows and the header say about whether a column names sensors.
 
-use std::cmp::Reverse;
-
 use itertools::Itertools;
 
-use super::are_alike;
 use crate::formats::table::cell::{unit, words};
 use crate::formats::table::layout::head::Cut;
 use crate::formats::table::syntax::names::ABSENT;
 use crate::formats::table::syntax::prefix;
 use crate::formats::table::{Column, Kind};
 
+/// How many columns of readings are compared with a column of ids.
+const MOST_READINGS: usize = 16;
+
 pub(crate) struct Evidence<'e> {
     pub(super) rows: Vec<&'e Cut>,
     pub(super) columns: &'e [Column],
-    has_names: bool,
+    pub(super) has_names: bool,
     pub(super) clock: Option<usize>,
     /// The column that the user has given as that of the sensors.
     pub(super) chosen: Option<usize>,
@@ -48,121 +48,17 @@ impl<'e> Evidence<'e> {
         this
     }
 
-    /// The columns that name sensors. Some show it only among the rows that the others leave together.
-    pub(super) fn naming_columns(&self) -> Vec<usize> {
-        let mut found = (0..self.columns.len()).filter(|&it| self.names_sensors(it)).collect_vec();
-        let signal = |row: &'e Cut| {
-            let has_first_reading = self.numbers().next().map(|it| row.get(it).0 != ABSENT);
-            (found.iter().map(|&it| row.get(it).0).collect_vec(), has_first_reading)
-        };
-        let first = self.rows.first().map(|row| signal(row));
-        let alike =
-            self.rows.iter().copied().filter(|row| Some(signal(row)) == first).collect_vec();
-        if alike.len() < self.rows.len() {
-            let among = Self { rows: alike, values: self.values.clone(), ..*self };
-            let more = (0..self.columns.len()).filter(|&it| among.alternates(it));
-            found.extend(
-                more.filter(|&it| among.may_name(it) && !self.is_remark(it) && !self.is_units(it)),
-            );
-        }
-        found
-    }
-
-    fn names_sensors(&self, column: usize) -> bool {
-        if self.is_units(column) {
-            let differ = self.cells(column).tuple_windows().any(|(a, b)| !are_alike(a, b));
-            return self.value.is_some()
-                && differ
-                && self.recurs(column)
-                && self.takes_turns(column);
-        }
-        if !self.may_name(column) {
-            return false;
-        }
-        let Column { name, kind, .. } = &self.columns[column];
-        let (is_word, recurs) = (*kind == Kind::Text, self.recurs(column));
-        match self.value {
-            _ if self.is_topics(column) && recurs => true,
-            _ if name == prefix::SOURCE => self.alternates(column) && self.shares_values(column),
-            _ if self.alternates(column) => true,
-            Some(_) if self.is_named(column) => recurs || is_word && name.to_lowercase() != "id",
-            Some(_) if self.is_kinds(column) => recurs,
-            Some(value) => {
-                is_word
-                    && recurs
-                    && column + 1 == value
-                    && self.cells(column).all(|cell| cell.starts_with(char::is_alphabetic))
-            }
-            // Beside named readings, a `source` may be a battery, and a `channel` a reading.
-            None if is_word => self.is_named(column) && recurs && name.to_lowercase() != "source",
-            None if self.is_named(column) && self.is_id(column) && !self.values.is_empty() => {
-                let is_explicit = name.len() > 2 && name.to_lowercase().ends_with("id");
-                recurs
-                    && (is_explicit || !self.has_long_runs(column) && self.sorts_readings(column))
-            }
-            None => false,
-        }
-    }
-
-    /// Whether a column's cells are of a kind that can name sensors.
-    fn may_name(&self, column: usize) -> bool {
-        let is_fit = match self.columns[column].kind {
-            Kind::Text => true,
-            Kind::Number => {
-                self.has_ids(column) && (self.is_named(column) || self.behaves_as_ids(column))
-            }
-            Kind::Time | Kind::Unknown => false,
-        };
-        is_fit && Some(column) != self.value && !self.is_remark(column)
-    }
-
-    /// A reading can go round a few numbers too, and so do the milliseconds within each second. So
-    /// the header or the clock must call for ids, and the readings must differ from one to the next.
-    fn behaves_as_ids(&self, column: usize) -> bool {
-        let is_called_for = self.values_need_names()
-            || self.is_id(column)
-            || self.has_names && self.tells_moments_apart(column);
-        is_called_for && self.takes_turns(column) && self.sorts_readings(column)
-    }
-
     /// Whether some readings move far less among the rows of one cell than from row to row.
-    fn sorts_readings(&self, column: usize) -> bool {
-        self.numbers().filter(|&it| it != column).any(|other| {
+    pub(super) fn sorts_readings(&self, column: usize) -> bool {
+        self.numbers().filter(|&it| it != column).take(MOST_READINGS).any(|other| {
             let value = |row: &Cut| row.get(other).0.replace(',', ".").parse::<f64>().ok();
             let pairs = self.rows.iter().filter_map(|row| Some((row.get(column).0, value(row)?)));
             let all = [pairs.clone().map(|(_, value)| value).collect_vec()];
-            let own = pairs
-                .into_group_map()
-                .into_iter()
-                .sorted_by_key(|it| it.0)
-                .map(|it| it.1)
-                .collect_vec();
+            let groups = pairs.into_group_map().into_iter().sorted_by_key(|(cell, _)| *cell);
+            let own = groups.map(|(_, values)| values).collect_vec();
             // Another column of ids may put some rows between those of one sensor.
             (1..=8).any(|lag| mean_step(&all, 1) > 2.0 * mean_step(&own, lag))
         })
-    }
-
-    /// As few of some naming columns as tell the same sensors apart, from left to right.
-    pub(super) fn fewest_of(&self, found: &[usize]) -> Vec<usize> {
-        // This one is kept even if it never changes, as it is while sensors come one after another.
-        let is_first = |it: &usize| self.value.is_some() && self.is_marked(*it);
-        let first = found.iter().copied().filter(is_first).max_by_key(|&it| self.merit(it));
-        let by_count = |&it: &usize| Reverse((self.count(&[it]), self.merit(it)));
-        let mut kept = Vec::from_iter(first);
-        for column in found.iter().copied().sorted_by_cached_key(by_count) {
-            if kept.is_empty() || self.count(&[&kept[..], &[column]].concat()) > self.count(&kept) {
-                kept.push(column);
-            }
-        }
-        kept.sort_unstable();
-        kept
-    }
-
-    /// How good a name a column gives.
-    pub(super) fn merit(&self, column: usize) -> impl Ord + use<> {
-        let nearness = Reverse(self.value.map(|value| value.abs_diff(column)));
-        let is_word = self.columns[column].kind == Kind::Text;
-        (!self.is_units(column), is_word, self.is_named(column), nearness, Reverse(column))
     }
 
     /// The number of sensors that some columns tell apart.
@@ -181,7 +77,8 @@ impl<'e> Evidence<'e> {
     }
 
     pub(super) fn is_named(&self, column: usize) -> bool {
-        self.is_called(column, words::names_sensor) || self.value.is_some() && self.is_id(column)
+        let is_log = self.value.is_some() && self.clock.is_some();
+        self.is_called(column, words::names_sensor) || is_log && self.is_id(column)
     }
 
     pub(super) fn is_id(&self, column: usize) -> bool {
@@ -203,12 +100,12 @@ impl<'e> Evidence<'e> {
         self.clock.is_some_and(|clock| self.count(&[among, &[clock]].concat()) == self.rows.len())
     }
 
-    fn is_kinds(&self, column: usize) -> bool {
+    pub(super) fn is_kinds(&self, column: usize) -> bool {
         self.is_called(column, words::names_kind)
     }
 
     /// Whether a logger's prefix has a topic of MQTT or a name in quotes, and not a part of a program.
-    fn is_topics(&self, column: usize) -> bool {
+    pub(super) fn is_topics(&self, column: usize) -> bool {
         let is_topic = |cell: &str| {
             let is_path = cell.contains('/') && !cell.contains([' ', '.']);
             cell.starts_with(char::is_alphabetic) && is_path || cell.starts_with('\'')
@@ -236,21 +133,21 @@ impl<'e> Evidence<'e> {
         self.has_names && so(&self.columns[column].name)
     }
 
-    fn has_ids(&self, column: usize) -> bool {
+    pub(super) fn has_ids(&self, column: usize) -> bool {
         let digits = |cell: &'e str| cell.strip_prefix("0x").unwrap_or(cell).bytes();
         self.cells(column).flat_map(digits).all(|byte| byte.is_ascii_hexdigit())
     }
 
-    fn has_long_runs(&self, column: usize) -> bool {
+    pub(super) fn has_long_runs(&self, column: usize) -> bool {
         4 * self.cells(column).dedup().count() <= self.rows.len()
     }
 
-    fn recurs(&self, column: usize) -> bool {
+    pub(super) fn recurs(&self, column: usize) -> bool {
         2 * self.cells(column).unique().count() <= self.cells(column).count()
     }
 
     /// Whether the rows go from one sensor to the next. A large fleet need not come round twice.
-    fn alternates(&self, column: usize) -> bool {
+    pub(super) fn alternates(&self, column: usize) -> bool {
         let is_fleet = || self.is_named(column) && self.columns[column].name.to_lowercase() != "id";
         !self.cells(column).all_equal()
             && match self.recurs(column) {
@@ -265,7 +162,7 @@ impl<'e> Evidence<'e> {
     }
 
     /// Whether each cell is nearly always followed by one and the same other cell.
-    fn takes_turns(&self, column: usize) -> bool {
+    pub(super) fn takes_turns(&self, column: usize) -> bool {
         let pairs = self.cells(column).tuple_windows::<(_, _)>().filter(|(a, b)| a != b).counts();
         let usual =
             pairs.into_iter().map(|((first, _), count)| (first, count)).into_grouping_map().max();
@@ -282,24 +179,24 @@ impl<'e> Evidence<'e> {
     }
 
     /// Whether rows share their times, and no cell comes twice at one time.
-    fn tells_moments_apart(&self, column: usize) -> bool {
+    pub(super) fn tells_moments_apart(&self, column: usize) -> bool {
         self.shares_times(column) && self.has_own_times(&[column])
     }
 
     /// Whether some column has readings under several names. If none has, the columns tell the
     /// sensors apart already.
-    fn shares_values(&self, column: usize) -> bool {
+    pub(super) fn shares_values(&self, column: usize) -> bool {
         self.numbers().any(|value| {
             let with_reading = self.rows.iter().filter(|row| row.get(value).1 == Kind::Number);
             !with_reading.map(|row| row.get(column).0).all_equal()
         })
     }
 
-    fn numbers(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn numbers(&self) -> impl Iterator<Item = usize> {
         self.values.iter().copied().filter(|&it| self.columns[it].kind == Kind::Number)
     }
 
-    fn cells(&self, column: usize) -> impl Iterator<Item = &'e str> + Clone {
+    pub(super) fn cells(&self, column: usize) -> impl Iterator<Item = &'e str> + Clone {
         let cells = self.rows.iter().map(move |row| row.get(column).0);
         cells.filter(|cell| !cell.is_empty() && *cell != ABSENT)
     }

@@ -3,6 +3,7 @@
 //! A column of states, such as `OK` and `FAIL`, must not be taken for one: the rows of a fault
 //! would then go to a signal of their own, which has learned nothing.
 
+mod choice;
 mod evidence;
 
 use std::cmp::Reverse;
