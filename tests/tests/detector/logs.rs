@@ -161,6 +161,25 @@ fn a_model_knows_sensors_that_come_one_after_another_in_any_order() {
 }
 
 #[test]
+fn a_model_of_numbered_sensors_that_came_one_after_another_checks_them_in_turns() {
+    let folder = tempfile::tempdir().unwrap();
+    let (model, head) = (folder.path().join("model"), "time,pump,air\n");
+    let numbered = |levels: [f64; 2]| {
+        let log = in_turn("", &[("1", levels[0]), ("2", levels[1])]);
+        let cells = log.lines().map(|line| line.split(',').collect::<Vec<_>>());
+        Vec::from_iter(cells.map(|it| format!("{},{},{}\n", it[0], it[2], it[1])))
+    };
+    let learned = head.to_owned() + &numbered([20.0, 60.0]).concat();
+    json(learnlet().args(["watch", "-", "--save"]).arg(&model).write_stdin(learned));
+    for (levels, status) in [([20.0, 60.0], 0), ([60.0, 20.0], 1)] {
+        let mut rows = numbered(levels);
+        rows.sort();
+        let log = head.to_owned() + &rows.concat();
+        learnlet().arg("check").arg(&model).arg("-").write_stdin(log).assert().code(status);
+    }
+}
+
+#[test]
 fn a_log_that_has_none_of_a_model_s_signals_says_which_it_has() {
     let folder = tempfile::tempdir().unwrap();
     let (model, head) = (folder.path().join("model"), "time,value,what\n");

@@ -167,6 +167,7 @@ impl Directory {
         for column in combinations.find(is_expected).into_iter().flatten() {
             self.promote(column, layout, roster);
         }
+        self.entries[self.latest].sensor.attach_awaited_ids(row, roster);
     }
 
     /// The candidate that shows a `row` to be another sensor's than the latest, if one does.

@@ -124,6 +124,11 @@ impl Roster {
         !self.expected.is_empty() && names.any(|name| self.expected.contains(&name.to_lowercase()))
     }
 
+    /// Whether a model has a signal of this `name`, which no column feeds so far.
+    pub(crate) fn awaits(&self, name: &str) -> bool {
+        matches!(&self.admission, Admission::Closed(places) if places.contains_key(&name.to_lowercase()))
+    }
+
     /// Keeps any other column from becoming this signal.
     pub(crate) fn claim(&mut self, signal: usize) {
         if let Admission::Closed(places) = &mut self.admission {

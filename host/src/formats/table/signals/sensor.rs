@@ -123,6 +123,17 @@ impl Sensor {
         }
     }
 
+    /// Reads the numbers that name this sensor as signals too, if a model has them as such. It does
+    /// if the sensors came one after another, because a number then looks like a steady reading.
+    pub(crate) fn attach_awaited_ids(&mut self, row: &Row, roster: &mut Roster) {
+        let layout = &row.context.layout;
+        for &column in &layout.sensors.columns {
+            if roster.awaits(&self.name.of_signal(layout, column)) {
+                self.attach(roster, layout, &[column], Some(row));
+            }
+        }
+    }
+
     /// Feeds a signal from a column.
     pub(crate) fn tap(&mut self, roster: &mut Roster, column: usize, signal: usize, unit: String) {
         let cells = self.stop_waiting(column);
