@@ -235,6 +235,7 @@ fn a_column_that_changes_where_time_starts_again_names_sensors() {
 fn numbers_name_sensors_if_the_header_or_the_clock_says_so() {
     for (head, first, second, names) in [
         ("time,node,air\n", "$E,4,$T", "$E,5,$H", ["4 air", "5 air"]),
+        ("time,node,air\n", "$E,4.0,$T", "$E,5.0,$H", ["4.0 air", "5.0 air"]),
         ("time,can_id,value\n", "$E,0x1A0,$T", "$E,0x2E1,$H", ["0x1A0", "0x2E1"]),
         ("time,ID,value\n", "$E,100,$T", "$E,1A0,$H", ["100", "1A0"]),
         ("time,unit_id,air\n", "$E,4,$T", "$E,5,$H", ["4 air", "5 air"]),
@@ -475,12 +476,17 @@ fn a_row_has_a_time_in_any_usual_spelling() {
         ("timestamp", "1770000000000", "1770000000250", 0.25),
         ("Time (ms)", "1000", "1500", 0.5),
         ("date", "45322.25", "45322.5", 21_600.0),
+        ("time", "45322.25", "45322.5", 0.25),
+        ("time", "45322", "45322.0078125", 0.0078125),
     ] {
         let read = read(&format!("{name};temp\n{first};21.5\n{second};21.6\n"));
         let [Some(first), Some(second)] = read.seconds[..] else { panic!("{first}: {read:?}") };
         assert_eq!((second - first, read.rate), (step, Some(1.0 / step)), "{read:?}");
         assert_eq!(read.account.time_runs_backwards, None);
     }
+    // A spreadsheet writes its days with ten decimals.
+    let days = read("time,temp\n45322,21.5\n45322.0001157407,21.6\n");
+    assert!((days.rate.unwrap() - 0.1).abs() < 1e-6, "{days:?}");
     assert_eq!(read("time,temp\n2026-02-02 02:40:00,1.5\n").seconds, [Some(1_770_000_000.0)]);
     assert_eq!(read(&log("count,temp\n", "$N,$T")).seconds[0], None);
 }

@@ -116,6 +116,14 @@ impl Motion {
         [1.0, 1e-3, 1e-6, 1e-9].into_iter().find(fits)
     }
 
+    /// Whether the values are whole seconds if they count days, and too crooked to count anything else.
+    /// A round number of days that is also whole seconds has at most seven decimals.
+    fn has_fractions_of_days(&self) -> bool {
+        let is_whole = |count: f64| (count - count.round()).abs() < 0.01;
+        self.values.iter().all(|day| is_whole(day * DAY))
+            && !self.values.iter().all(|day| is_whole(day * 1e7))
+    }
+
     /// The usual time from one row to the next.
     fn period(&self) -> Option<f64> {
         let usual = self.usual_step()?.abs();
@@ -256,8 +264,8 @@ fn seconds_in(column: &Column, motion: &Motion) -> Option<f64> {
         |word| UNITS.iter().find(|(names, _)| words::lists(names, word)).map(|(_, unit)| *unit);
     let named = words::words(&column.unit).chain(words::words(&column.name).rev()).find_map(unit);
     // Spreadsheets count the days since 1900.
-    let are_days = column.name.to_lowercase().contains("date")
-        && motion.values.iter().all(|day| (3e4..8e4).contains(day));
+    let are_days = motion.values.iter().all(|day| (3e4..8e4).contains(day))
+        && (column.name.to_lowercase().contains("date") || motion.has_fractions_of_days());
     let has_fractions =
         words::names_time(&column.name) && motion.values.iter().any(|it| it.fract() != 0.0);
     named.or(motion.epoch_unit()).or(are_days.then_some(DAY)).or(has_fractions.then_some(1.0))

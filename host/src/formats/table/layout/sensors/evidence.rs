@@ -133,8 +133,12 @@ impl<'e> Evidence<'e> {
         self.has_names && so(&self.columns[column].name)
     }
 
+    /// Whether a column has only whole numbers, which may be hexadecimal or end in `.0`.
     pub(super) fn has_ids(&self, column: usize) -> bool {
-        let digits = |cell: &'e str| cell.strip_prefix("0x").unwrap_or(cell).bytes();
+        let digits = |cell: &'e str| {
+            let whole = cell.strip_suffix(".0").or(cell.strip_suffix(",0"));
+            cell.strip_prefix("0x").or(whole).unwrap_or(cell).bytes()
+        };
         self.cells(column).flat_map(digits).all(|byte| byte.is_ascii_hexdigit())
     }
 
