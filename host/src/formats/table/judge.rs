@@ -7,7 +7,7 @@ use super::content::of_content;
 use super::lines::Flow;
 use super::syntax::Syntax;
 use super::syntax::names::Names;
-use super::syntax::pairs::{Pairs, object_length};
+use super::syntax::pairs::{Envelope, Pairs, object_length};
 use super::syntax::prefix::Prefixed;
 use super::syntax::split::{Buffer, Splitter, trim};
 use super::{Column, Kind, Layout, LineReason, MAX_LINE_BYTES, MAX_ROW_LINES, Separator};
@@ -44,8 +44,7 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub(crate) fn new(layout: &Layout, only_rows: bool) -> Self {
-        let is_named = matches!(layout.syntax, Syntax::Named { .. });
-        let names = layout.columns.iter().filter(|_| is_named).map(|column| column.name.clone());
+        let names = layout.columns.iter().filter(|_| layout.may_grow()).map(|it| it.name.clone());
         Self {
             cells: Buffer::default(),
             names: Names::new(names),
@@ -79,16 +78,24 @@ impl Judge {
         }
         let verdict = match &layout.syntax {
             _ if line.contains(char::from(CANCEL)) => DAMAGED,
-            Syntax::Separated(_) if self.splitter.split(line, &mut self.cells) => {
-                self.of_cells(layout, number)
-            }
-            Syntax::Separated(_) => match self.quoted_length(layout, lines, flow)? {
-                Some(quoted) => {
-                    length = quoted;
-                    self.of_cells(layout, number)
+            Syntax::Separated(_) | Syntax::Nested(..) => {
+                let is_whole = self.splitter.split(line, &mut self.cells);
+                let end =
+                    if is_whole { Some(length) } else { self.quoted_length(layout, lines, flow)? };
+                length = end.unwrap_or(length);
+                match &layout.syntax {
+                    _ if end.is_none() => DAMAGED,
+                    Syntax::Nested(..) if self.cells.cells().iter().all(str::is_empty) => {
+                        Verdict::Blank
+                    }
+                    Syntax::Nested(_, envelope) => {
+                        self.pairs.scan_cells(envelope, self.cells.cells().iter());
+                        self.cells.clear();
+                        self.of_pairs(layout, text, &lines[length + 1..], flow)?
+                    }
+                    _ => self.of_cells(layout, number),
                 }
-                None => DAMAGED,
-            },
+            }
             Syntax::Prefixed(parts, _) => {
                 let Prefixed { time, source, message } = Prefixed::with_source(line);
                 parts.pick([time, source]).for_each(|cell| self.cells.push(cell));
@@ -100,9 +107,11 @@ impl Judge {
                 self.of_cells(layout, number)
             }
             Syntax::Aligned(_) => stray(text),
-            Syntax::Named { .. } => {
+            Syntax::Named { has_decimal_commas, .. } => {
                 length = object_length(lines, length, flow == Flow::End)?;
-                self.of_pairs(layout, trim(&lines[..length]), &lines[length + 1..], flow)?
+                let text = trim(&lines[..length]);
+                self.pairs.scan(text, *has_decimal_commas);
+                self.of_pairs(layout, text, &lines[length + 1..], flow)?
             }
         };
         // A device that keeps saying that it cannot read its sensor has no readings.
@@ -127,9 +136,15 @@ impl Judge {
 
     /// The length of a row whose first line ends within quotes, if they are no stray ones.
     fn quoted_length(&mut self, layout: &Layout, lines: &str, flow: Flow) -> Option<Option<usize>> {
-        let (column, width) =
-            (layout.columns.get(self.cells.cells().ends.len()), layout.columns.len());
-        if column.is_none_or(|column| matches!(column.kind, Kind::Number | Kind::Time)) {
+        let open = self.cells.cells().ends.len();
+        let (width, holds_words) = match &layout.syntax {
+            Syntax::Nested(_, Envelope { names, .. }) => (names.len(), open < names.len()),
+            _ => {
+                let is_words = |it: &Column| !matches!(it.kind, Kind::Number | Kind::Time);
+                (layout.columns.len(), layout.columns.get(open).is_some_and(is_words))
+            }
+        };
+        if !holds_words {
             return Some(None);
         }
         let mut ends = memchr::memchr_iter(b'\n', lines.as_bytes()).tuple_windows();
@@ -141,10 +156,13 @@ impl Judge {
             self.cells.clear();
             if end > MAX_LINE_BYTES {
                 break;
-            } else if line.contains('"') {
+            } else if line.matches('"').count() % 2 == 1 {
                 if self.splitter.split(&lines[..end], &mut self.cells) {
                     return Some((self.cells.cells().ends.len() == width).then_some(end));
                 }
+            } else if line.contains('"') && !line.replace("\"\"", "").contains('"') {
+                // Quotes come only in pairs within a quoted cell.
+                continue;
             } else if self.splitter.split(line, &mut self.cells)
                 && width > 1
                 && self.cells.cells().ends.len() == width
@@ -182,6 +200,7 @@ impl Judge {
         Verdict::Row
     }
 
+    /// The verdict on a line that has just been scanned.
     fn of_pairs(
         &mut self,
         layout: &mut Layout,
@@ -189,9 +208,7 @@ impl Judge {
         later: &str,
         flow: Flow,
     ) -> Option<Verdict> {
-        let Syntax::Named { parts, has_decimal_commas } = layout.syntax else { return None };
         let Self { pairs, names, cells, .. } = self;
-        pairs.scan(line, has_decimal_commas);
         if pairs.is_broken {
             return Some(if pairs.iter().next().is_some() { DAMAGED } else { stray(line) });
         }
@@ -214,7 +231,7 @@ impl Judge {
                 }
             }
         }
-        if !names.arrange(pairs, parts, cells) {
+        if !names.arrange(pairs, layout.syntax.parts(), cells) {
             return Some(DAMAGED);
         }
         let holds_readings = |&column: &usize| {

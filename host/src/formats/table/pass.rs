@@ -87,7 +87,7 @@ impl Table<'_> {
     pub(super) fn check_damage(&self) -> Result<(), Error> {
         let (rows, of) = (self.pass.rows, |reason| self.pass.skipped[reason as usize]);
         // A log of named values may hold any amount of other news, and a small table a footer.
-        let is_named = matches!(self.layout().syntax, Syntax::Named { .. });
+        let is_named = self.layout().may_grow();
         let messages = of(LineReason::Message).filter(|lines| !is_named && lines.count >= 16);
         let bad = || messages.into_iter().chain(of(LineReason::Damaged));
         let damaged = bad().map(|lines| lines.count).sum();

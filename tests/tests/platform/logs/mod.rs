@@ -1,5 +1,6 @@
 //! Logs as devices write them. Each is made from the same readings, which it must give back.
 
+mod payloads;
 mod sensors;
 
 use std::io::{Cursor, Write};

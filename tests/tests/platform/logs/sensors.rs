@@ -221,6 +221,56 @@ fn the_jobs_parts_and_routes_of_one_machine_are_no_sensors() {
 }
 
 #[test]
+fn sensors_that_report_in_any_order_are_known_by_their_readings() {
+    for (head, hall, loft, names) in [
+        ("time,room,air\n", "$E,hall,$T", "$E,loft,$H", ["hall air", "loft air"]),
+        ("air,truck,millis\n", "$T C,T-7,$M", "$H C,T-9,$M", ["T-7 air", "T-9 air"]),
+        ("", "$C in=hall air=$T", "$C in=loft air=$H", ["hall air", "loft air"]),
+        ("", "hall: air=$T", "loft: air=$H", ["hall air", "loft air"]),
+        // The second column of words changes within one sensor.
+        ("time,sky,room,air\n", "$E,?,hall,$T", "$E,dark,loft,$H", ["hall air", "loft air"]),
+    ] {
+        let mut generator = learnlet::generator(3);
+        let (rows, all) = ([hall, loft].map(lines), readings());
+        let (mut text, mut expected) = (head.to_owned(), [vec![], vec![]]);
+        for row in 0..ROWS {
+            let sensor = usize::from(row > 0 && generator.random_bool(0.4));
+            let sky = if generator.random_bool(0.9) { "sunny" } else { "dark" };
+            text += &rows[sensor][row].replace('?', sky);
+            expected[sensor].push(all[sensor][row]);
+        }
+        let read = read(&text);
+        assert_eq!(read.names, names);
+        assert!(read.values == expected, "{hall}");
+    }
+}
+
+#[test]
+fn the_classes_of_a_reading_and_the_kinds_in_a_list_are_no_sensors() {
+    let mut generator = learnlet::generator(4);
+    let mut table = |head: &str, row: &dyn Fn(usize, u32) -> String| {
+        let rows = (0..ROWS).map(|number| row(number, generator.random_range(0..3600)) + "\n");
+        read(&format!("{head}\n{}", rows.collect::<String>())).sets
+    };
+    let point = |tenths: u32| {
+        ["N", "NE", "E", "SE", "S", "SW", "W", "NW", "N"][(tenths as usize + 225) / 450]
+    };
+    let wind = |row, it| format!("{},{}.{},{}", 1_770_000_000 + row, it / 10, it % 10, point(it));
+    assert_eq!(table("time,bearing,from", &wind), 1);
+    let eggs =
+        |row, it| format!("{},{it},{}", 1_770_000_000 + row, ["S", "M", "XL"][it as usize / 1200]);
+    assert_eq!(table("time,weight,size", &eggs), 1);
+    let spelled = |row, it: u32| {
+        format!("{},{},{}", 1_770_000_000 + row, it % 2, ["cw", "ccw"][it as usize % 2])
+    };
+    assert_eq!(table("time,turn,way", &spelled), 1);
+    let listed = |row, it: u32| {
+        format!("{row},{},{}", 9000 * (it % 2) + it, ["car", "van"][it as usize % 2])
+    };
+    assert_eq!(table("no,price,body", &listed), 1);
+}
+
+#[test]
 fn a_damaged_name_does_not_pool_the_sensors() {
     for damaged in [0, 1, 2, 9, 500, ROWS - 1] {
         let mut rows = lines("$E,$T,temp");

@@ -5,7 +5,7 @@ use super::form::Chosen;
 use super::head::{Cut, Head};
 use super::header::{Finder, Top};
 use super::sensors::{Evidence, Sensors};
-use super::{Layout, clocks, form, head, named, parts, survey};
+use super::{Layout, clocks, form, head, named, survey};
 use crate::formats::table::cell::number::Mark;
 use crate::formats::table::cell::words;
 use crate::formats::table::syntax::Syntax;
@@ -36,18 +36,7 @@ type Placed = (usize, Problem);
 impl Layout {
     /// Finds the layout of a head that has lines.
     pub(super) fn find(head: &Head, options: &Options) -> Result<Found, Placed> {
-        let Chosen { syntax, cuts, width, names, score } = form::choose(head, options)?;
-        let finder = Finder::new(&head.lines, &cuts, width);
-        let top = match names {
-            Some(names) => {
-                let start = cuts.iter().position(|cut| cut.width() > 0).unwrap_or(0);
-                Top { header: Some(names.clone()), names, start, ..Top::default() }
-            }
-            None => finder.find(options.header, &syntax)?,
-        };
-        let is_row =
-            |cut: &Cut| cut.width() > 0 && (syntax.form() == Form::Named || finder.is_row(cut));
-        let below = (top.start..cuts.len()).filter(|&index| is_row(&cuts[index])).collect_vec();
+        let (Chosen { syntax, cuts, width, score, .. }, top, below) = cut(head, options)?;
         let (least, width) = widths(below.iter().map(|&index| &cuts[index]), width, &top);
         if width > MAX_COLUMNS {
             return Err((top.lines.start, Problem::TooWide));
@@ -111,7 +100,7 @@ impl Layout {
         options: &Options,
     ) -> Result<(Self, bool), Problem> {
         let before =
-            parts(&syntax).pick([prefix::TIME, prefix::SOURCE]).map(String::from).collect_vec();
+            syntax.parts().pick([prefix::TIME, prefix::SOURCE]).map(String::from).collect_vec();
         let names = [&before[..], &top.names].concat();
         let column = |index: usize| {
             let unit = index.checked_sub(before.len()).and_then(|at| top.units.get(at));
@@ -169,7 +158,7 @@ impl Layout {
                 rows,
                 &columns,
                 top.header.is_some(),
-                timed.as_ref().map(|it| it.0.column),
+                timed.as_ref().map(|it| &it.0),
                 chosen_sensor,
             )),
         };
@@ -189,8 +178,8 @@ impl Layout {
             }
         }
         let readings = columns.iter().positions(|column| column.kind == Kind::Number);
-        let together = match syntax {
-            Syntax::Named { .. } => named::together(rows, readings),
+        let together = match syntax.form() {
+            Form::Named => named::together(rows, readings),
             _ => vec![readings.collect()],
         };
         let rate = timed.as_ref().and_then(|(_, period)| Some(period.as_ref()?.recip()));
@@ -213,6 +202,31 @@ impl Layout {
             is_in_doubt,
         ))
     }
+}
+
+/// How the lines are cut, their top, and which of those below it may be rows.
+fn cut(head: &Head, options: &Options) -> Result<(Chosen, Top, Vec<usize>), Placed> {
+    let mut chosen = form::choose(head, options)?;
+    let mut lines = 0..0;
+    if chosen.names.is_none() {
+        let finder = Finder::new(&head.lines, &chosen.cuts, chosen.width);
+        let top = finder.find(options.header, &chosen.syntax)?;
+        let may_nest = options.form.is_none() && !options.only_rows;
+        let Some(nested) =
+            may_nest.then(|| named::in_cells(&chosen, &top, options.decimal)).flatten()
+        else {
+            let is_row = |cut: &Cut| cut.width() > 0 && finder.is_row(cut);
+            let below =
+                chosen.cuts.iter().positions(is_row).filter(|&it| it >= top.start).collect();
+            return Ok((chosen, top, below));
+        };
+        (chosen, lines) = (nested, top.lines);
+    }
+    let rows = chosen.cuts.iter().positions(|cut| cut.width() > 0).collect_vec();
+    let (header, start) = (chosen.names.take(), rows.first().copied().unwrap_or(0));
+    let top =
+        Top { names: header.clone().unwrap_or_default(), header, lines, start, units: Vec::new() };
+    Ok((chosen, top, rows))
 }
 
 /// The fewest and the most cells that rows commonly have.
@@ -259,7 +273,7 @@ fn with_prefix(syntax: &Syntax, line: &str, cut: &Cut) -> Cut {
         }
         _ => return cut.clone(),
     };
-    let mut whole: Cut = parts(syntax).pick(prefix).collect();
+    let mut whole: Cut = syntax.parts().pick(prefix).collect();
     whole.cells.extend_from_slice(&cut.cells);
     whole.kinds.extend_from_slice(&cut.kinds);
     whole

@@ -68,19 +68,12 @@ impl Layout {
 
     /// The number of columns that come from a logger's prefix.
     pub(super) fn prefix_width(&self) -> usize {
-        parts(&self.syntax).pick([(); 2]).count()
+        self.syntax.parts().pick([(); 2]).count()
     }
 
     /// The rows in a second, by a WAV file's header or by the first steps of the clock.
     pub fn rate(&self) -> Option<f64> {
         self.rate
-    }
-}
-
-fn parts(syntax: &Syntax) -> Parts {
-    match *syntax {
-        Syntax::Prefixed(parts, _) | Syntax::Named { parts, .. } => parts,
-        _ => Parts::default(),
     }
 }
 
@@ -96,8 +89,11 @@ impl fmt::Display for Layout {
             None if self.syntax.form() == Form::Aligned => "aligned columns",
             None => "named values",
         })?;
-        if parts(&self.syntax) != Parts::default() {
+        if self.syntax.parts() != Parts::default() {
             f.write_str(" behind a prefix")?;
+        }
+        if matches!(self.syntax, Syntax::Nested(..)) {
+            f.write_str(", with JSON in them")?;
         }
         if self.mark == Mark::Known(Decimal::Comma) {
             f.write_str(", with decimal commas")?;

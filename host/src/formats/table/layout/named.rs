@@ -6,13 +6,14 @@ use rustc_hash::FxHashSet;
 
 use super::form::Chosen;
 use super::head::Cut;
+use super::header::Top;
 use crate::formats::table::cell::number::Spelling;
 use crate::formats::table::cell::{quantity, words};
 use crate::formats::table::syntax::Syntax;
 use crate::formats::table::syntax::names::{ABSENT, RECURRENCES};
-use crate::formats::table::syntax::pairs::Pairs;
+use crate::formats::table::syntax::pairs::{Envelope, Pairs, spells_object};
 use crate::formats::table::syntax::prefix::Parts;
-use crate::formats::table::{Decimal, Kind, MAX_COLUMNS};
+use crate::formats::table::{Decimal, Kind, MAX_COLUMNS, unnamed_column};
 
 /// The lines as named values. A line that is no row has no cells.
 pub(crate) fn choose(lines: &[&str], decimal: Option<Decimal>) -> Chosen {
@@ -40,8 +41,50 @@ pub(crate) fn choose(lines: &[&str], decimal: Option<Decimal>) -> Chosen {
     if has_decimal_commas {
         scanned = scan(true);
     }
+    tabulate(&scanned, |parts| Syntax::Named { parts, has_decimal_commas })
+}
 
-    let is_torn = is_torn(&scanned);
+/// The cells of a table as named values, if a good part of its rows hold an object with readings.
+pub(crate) fn in_cells(table: &Chosen, top: &Top, decimal: Option<Decimal>) -> Option<Chosen> {
+    let Syntax::Separated(separator) = table.syntax else { return None };
+    let has_readings = |cell: &str| {
+        let mut pairs = Pairs::default();
+        pairs.scan(cell, false);
+        pairs.iter().any(|(_, value)| Kind::of(value) == Kind::Number)
+    };
+    let rows = &table.cuts[top.start..];
+    let holds_object = |row: &&Cut| {
+        row.fits(table.width) && row.cells.iter().any(|it| spells_object(it) && has_readings(it))
+    };
+    if 4 * rows.iter().filter(holds_object).count() <= rows.len() {
+        return None;
+    }
+    let name = |index: usize| match top.names.get(index) {
+        Some(name) if !name.is_empty() && !top.names[..index].contains(name) => name.clone(),
+        _ => unnamed_column(index),
+    };
+    let has_comma =
+        |cell: &str| matches!(quantity(cell), Some((Spelling::Only(Decimal::Comma, _), _)));
+    let mut cells = rows.iter().flat_map(|row| &row.cells);
+    let envelope = Envelope {
+        names: (0..table.width).map(name).collect(),
+        has_decimal_commas: decimal
+            .map_or_else(|| cells.any(|it| has_comma(it)), |it| it == Decimal::Comma),
+    };
+    let scan = |(index, row): (usize, &Cut)| {
+        let mut pairs = Pairs::default();
+        if index >= top.start {
+            pairs.scan_cells(&envelope, row.cells.iter().map(|cell| &**cell));
+        }
+        pairs
+    };
+    let scanned = table.cuts.iter().enumerate().map(scan).collect_vec();
+    Some(tabulate(&scanned, |_| Syntax::Nested(separator, envelope)))
+}
+
+/// Puts the values of scanned lines into columns.
+fn tabulate(scanned: &[Pairs], syntax: impl FnOnce(Parts) -> Syntax) -> Chosen {
+    let is_torn = is_torn(scanned);
     let mut names = recurring_names(&scanned[usize::from(is_torn)..]);
     let has_numbers = names.values().any(|&is_number| is_number);
     if has_numbers {
@@ -54,7 +97,7 @@ pub(crate) fn choose(lines: &[&str], decimal: Option<Decimal>) -> Chosen {
         names.retain(|name, _| in_rows.contains(name));
     }
     let mut score = 0.0;
-    let mut cut = |(pairs, line): (&Pairs, &&str)| {
+    let mut cut = |pairs: &Pairs| {
         let known = || pairs.iter().filter(|(name, _)| names.contains_key(*name));
         let numbers = known().filter(|(name, _)| names[*name]).count();
         let is_row = numbers > 0 || known().next().is_some() && (pairs.is_object || !has_numbers);
@@ -64,7 +107,7 @@ pub(crate) fn choose(lines: &[&str], decimal: Option<Decimal>) -> Chosen {
         score += match numbers {
             _ if pairs.is_object => 1.0,
             // Without a number, `note: none` may as well be a cell of words.
-            0 if line.contains('=') && known().count() > 1 && pairs.loose_numbers == 0 => 0.6,
+            0 if pairs.has_equals_sign && known().count() > 1 && pairs.loose_numbers == 0 => 0.6,
             0 => 0.0,
             _ => numbers as f64 / (numbers + pairs.loose_numbers) as f64,
         };
@@ -79,13 +122,13 @@ pub(crate) fn choose(lines: &[&str], decimal: Option<Decimal>) -> Chosen {
             .for_each(|(_, kind)| *kind = Kind::Unknown);
         cut
     };
-    let mut cuts = scanned.iter().zip(lines).map(&mut cut).collect_vec();
+    let mut cuts = scanned.iter().map(&mut cut).collect_vec();
     if is_torn {
         cuts[0] = Cut::default();
     }
     let rows = scanned.iter().zip(&cuts).filter(|(_, cut)| cut.width() > 0);
     let parts = Parts::usual(rows.map(|(pairs, _)| [&*pairs.time, &*pairs.source]));
-    let (syntax, width) = (Syntax::Named { parts, has_decimal_commas }, names.len());
+    let (syntax, width) = (syntax(parts), names.len());
     Chosen {
         syntax,
         cuts,

@@ -8,6 +8,7 @@ pub(super) mod split;
 
 use super::{Form, Separator};
 use aligned::Grid;
+use pairs::Envelope;
 
 /// All that it takes to cut a line into cells.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +21,7 @@ pub(crate) enum Syntax {
         parts: prefix::Parts,
         has_decimal_commas: bool,
     },
+    Nested(Separator, Envelope),
 }
 
 impl Syntax {
@@ -28,13 +30,22 @@ impl Syntax {
             Self::Separated(_) => Form::Separated,
             Self::Prefixed(..) => Form::Prefixed,
             Self::Aligned(_) => Form::Aligned,
-            Self::Named { .. } => Form::Named,
+            Self::Named { .. } | Self::Nested(..) => Form::Named,
+        }
+    }
+
+    pub(crate) fn parts(&self) -> prefix::Parts {
+        match *self {
+            Self::Prefixed(parts, _) | Self::Named { parts, .. } => parts,
+            _ => prefix::Parts::default(),
         }
     }
 
     pub(crate) fn separator(&self) -> Option<Separator> {
         match *self {
-            Self::Separated(separator) | Self::Prefixed(_, separator) => Some(separator),
+            Self::Separated(separator)
+            | Self::Prefixed(_, separator)
+            | Self::Nested(separator, _) => Some(separator),
             _ => None,
         }
     }

@@ -14,6 +14,9 @@ impl<'e> Evidence<'e> {
     /// The columns that name sensors. Some show it only among the rows that the others leave together.
     pub(super) fn naming_columns(&self) -> Vec<usize> {
         let mut found = (0..self.columns.len()).filter(|&it| self.names_sensors(it)).collect_vec();
+        if self.count(&found) == 1 {
+            found.extend(self.interleaved_column());
+        }
         let signal = |row: &'e Cut| {
             let has_first_reading = self.numbers().next().map(|it| row.get(it).0 != ABSENT);
             (found.iter().map(|&it| row.get(it).0).collect_vec(), has_first_reading)
@@ -29,6 +32,16 @@ impl<'e> Evidence<'e> {
             );
         }
         found
+    }
+
+    /// The column that best explains why the readings jump from row to row. A state of each sensor
+    /// explains some of that too, but less than their names do.
+    fn interleaved_column(&self) -> Option<usize> {
+        let rated = (0..self.columns.len()).filter_map(|it| Some((self.interleaving(it)?, it)));
+        let fit = rated.filter(|&(_, it)| self.may_name(it) && !self.is_units(it));
+        let best =
+            fit.max_by(|a, b| a.0.total_cmp(&b.0).then(self.merit(a.1).cmp(&self.merit(b.1))));
+        best.map(|(_, column)| column)
     }
 
     fn names_sensors(&self, column: usize) -> bool {

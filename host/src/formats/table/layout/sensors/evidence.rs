@@ -2,7 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::formats::table::cell::{unit, words};
+use super::shares::Shares;
+use crate::formats::table::cell::number::Spelling;
+use crate::formats::table::cell::{quantity, unit, words};
+use crate::formats::table::layout::clocks::{Clock, Face};
 use crate::formats::table::layout::head::Cut;
 use crate::formats::table::syntax::names::ABSENT;
 use crate::formats::table::syntax::prefix;
@@ -10,12 +13,16 @@ use crate::formats::table::{Column, Kind};
 
 /// How many columns of readings are compared with a column of ids.
 const MOST_READINGS: usize = 16;
+/// How many times calmer than the whole the readings of one sensor must be.
+const CALMING: f64 = 2.0;
+/// In fewer rows than this, they are often that much calmer by chance.
+const LEAST_ROWS: usize = 32;
 
 pub(crate) struct Evidence<'e> {
     pub(super) rows: Vec<&'e Cut>,
     pub(super) columns: &'e [Column],
     pub(super) has_names: bool,
-    pub(super) clock: Option<usize>,
+    pub(super) clock: Option<&'e Clock>,
     /// The column that the user has given as that of the sensors.
     pub(super) chosen: Option<usize>,
     /// The columns that may hold readings, and the only one if its name does not say of what.
@@ -28,7 +35,7 @@ impl<'e> Evidence<'e> {
         rows: &'e [Cut],
         columns: &'e [Column],
         has_names: bool,
-        clock: Option<usize>,
+        clock: Option<&'e Clock>,
         chosen: Option<usize>,
     ) -> Self {
         let rows = rows.iter().collect();
@@ -50,14 +57,36 @@ impl<'e> Evidence<'e> {
 
     /// Whether some readings move far less among the rows of one cell than from row to row.
     pub(super) fn sorts_readings(&self, column: usize) -> bool {
-        self.numbers().filter(|&it| it != column).take(MOST_READINGS).any(|other| {
-            let value = |row: &Cut| row.get(other).0.replace(',', ".").parse::<f64>().ok();
-            let pairs = self.rows.iter().filter_map(|row| Some((row.get(column).0, value(row)?)));
-            let all = [pairs.clone().map(|(_, value)| value).collect_vec()];
-            let groups = pairs.into_group_map().into_iter().sorted_by_key(|(cell, _)| *cell);
-            let own = groups.map(|(_, values)| values).collect_vec();
-            // Another column of ids may put some rows between those of one sensor.
-            (1..=8).any(|lag| mean_step(&all, 1) > 2.0 * mean_step(&own, lag))
+        // Another column of ids may put some rows between those of one sensor.
+        self.shared_by(column).any(|it| (1..=8).any(|lag| it.calming(lag) > CALMING))
+    }
+
+    /// How much calmer some reading becomes if the rows are shared among the words of a column. It
+    /// is `None` unless they behave as sensors do that report whenever they like: they change
+    /// often, each has readings of its own, and they do not just put a reading into classes.
+    pub(super) fn interleaving(&self, column: usize) -> Option<f64> {
+        let Column { name, kind, .. } = &self.columns[column];
+        // The kinds of things in a numbered list behave alike.
+        let is_log = self.clock.is_some_and(|it| it.face != Face::Rows) || name == prefix::SOURCE;
+        let is_fit =
+            is_log && *kind == Kind::Text && self.rows.len() >= LEAST_ROWS && self.recurs(column);
+        if !is_fit || self.has_long_runs(column) || self.shared_by(column).any(|it| it.are_bands())
+        {
+            return None;
+        }
+        // A number that never changes beside a word is only another spelling of it.
+        let calmings = self.shared_by(column).map(|it| it.calming(1)).filter(|it| it.is_finite());
+        calmings.reduce(f64::max).filter(|&it| it > CALMING)
+    }
+
+    /// The other columns' readings, as the cells of this one share them out.
+    fn shared_by(&self, column: usize) -> impl Iterator<Item = Shares> {
+        self.numbers().filter(move |&it| it != column).take(MOST_READINGS).map(move |other| {
+            let value = |row: &Cut| match quantity(row.get(other).0)?.0 {
+                Spelling::Plain(value) | Spelling::Only(_, value) => Some(value),
+                Spelling::Either { point, .. } => Some(point),
+            };
+            Shares::new(self.rows.iter().filter_map(|row| Some((row.get(column).0, value(row)?))))
         })
     }
 
@@ -97,7 +126,8 @@ impl<'e> Evidence<'e> {
 
     /// Whether no two rows have the same time, and the same cells in some columns.
     pub(super) fn has_own_times(&self, among: &[usize]) -> bool {
-        self.clock.is_some_and(|clock| self.count(&[among, &[clock]].concat()) == self.rows.len())
+        self.clock
+            .is_some_and(|clock| self.count(&[among, &[clock.column]].concat()) == self.rows.len())
     }
 
     pub(super) fn is_kinds(&self, column: usize) -> bool {
@@ -175,7 +205,7 @@ impl<'e> Evidence<'e> {
 
     /// Whether rows often have the same time, and then nearly always different cells.
     fn shares_times(&self, column: usize) -> bool {
-        let Some(clock) = self.clock else { return false };
+        let Some(&Clock { column: clock, .. }) = self.clock else { return false };
         let pairs = self.rows.iter().tuple_windows();
         let at_once = pairs.filter(|(a, b)| a.get(clock).0 == b.get(clock).0);
         let differing = at_once.clone().filter(|(a, b)| a.get(column).0 != b.get(column).0).count();
@@ -204,10 +234,4 @@ impl<'e> Evidence<'e> {
         let cells = self.rows.iter().map(move |row| row.get(column).0);
         cells.filter(|cell| !cell.is_empty() && *cell != ABSENT)
     }
-}
-
-/// The mean distance between values that are `lag` apart in some series. It is NaN if there are none.
-fn mean_step(series: &[Vec<f64>], lag: usize) -> f64 {
-    let pairs = series.iter().flat_map(|values| values.iter().zip(values.iter().skip(lag)));
-    pairs.clone().map(|(a, b)| (a - b).abs()).sum::<f64>() / pairs.count() as f64
 }

@@ -5,6 +5,7 @@
 
 mod choice;
 mod evidence;
+mod shares;
 
 use std::cmp::Reverse;
 

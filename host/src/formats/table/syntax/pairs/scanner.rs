@@ -1,107 +1,20 @@
-//! Values with their names: `temp:21.5,hum:40`, `Temp = 21.5 C`, `{"temp": 21.5}`.
-//!
-//! One scanner reads them all, since devices print much that is nearly JSON: `NaN`, single quotes,
-//! Rust's `Reading { temp: 21.5 }`. A nested value is named by its path, such as `accel.x` or
-//! `accel[0]`. The later numbers of `accel: 1, 2, 3` are `accel 2` and `accel 3`.
+//! Walking along a line, from one named value to the next.
 
 use std::fmt::Write;
-use std::ops::Range;
 
-use super::prefix::{Prefixed, is_count};
+use super::Pairs;
 use crate::formats::table::cell::stamp::Stamp;
 use crate::formats::table::cell::unit;
-use crate::formats::table::{MAX_COLUMNS, MAX_ROW_LINES};
 
 const BINDERS: [char; 2] = [':', '='];
 const DELIMITERS: [char; 6] = [',', ';', '|', '&', '\t', '\n'];
+pub(super) const QUOTES: [char; 2] = ['"', '\''];
 const MAX_DEPTH: usize = 32;
-/// The longest name, in bytes. It bounds what a line's paths can add up to.
-const MAX_NAME_BYTES: usize = 256;
 
-/// The named values of one line. The buffers are used again for the next.
-#[derive(Default)]
-pub(crate) struct Pairs {
-    text: String,
-    /// Where each name and its value are in `text`.
-    items: Vec<[Range<usize>; 2]>,
-    path: String,
-    pub time: String,
-    pub source: String,
-    /// How many numbers have no name.
-    pub loose_numbers: usize,
-    /// Whether the line is an object with quoted names.
-    pub is_object: bool,
-    /// Whether a bracket or a quote lacks its partner, or a name runs into a number.
-    pub is_broken: bool,
-}
-
-impl Pairs {
-    pub(crate) fn scan(&mut self, line: &str, has_decimal_commas: bool) {
-        let Prefixed { mut time, source, mut message } = Prefixed::new(line);
-        if let Some((count, rest)) = message.split_once([' ', ',', ';', '\t'])
-            && time.is_empty()
-            && is_count(count)
-        {
-            (time, message) = (count, Prefixed::new(rest).message);
-        }
-        self.text.clear();
-        self.items.clear();
-        self.path.clear();
-        time.clone_into(&mut self.time);
-        source.clone_into(&mut self.source);
-        (self.loose_numbers, self.is_object, self.is_broken) = (0, false, false);
-        let mut scanner = Scanner { rest: message, pairs: self, has_decimal_commas };
-        if message.starts_with("[{") && message.ends_with(']') {
-            scanner.value(0);
-        }
-        scanner.members(0);
-    }
-
-    /// Each name, with its value.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
-        self.items.iter().map(|[name, value]| (&self.text[name.clone()], &self.text[value.clone()]))
-    }
-
-    pub(crate) fn value(&self, place: usize) -> &str {
-        &self.text[self.items[place][1].clone()]
-    }
-
-    fn push(&mut self, value: &str) {
-        if self.path.len() > MAX_NAME_BYTES || self.items.len() > MAX_COLUMNS {
-            self.is_broken = true;
-            return;
-        }
-        let (start, middle) = (self.text.len(), self.text.len() + self.path.len());
-        self.text.extend([&self.path, value]);
-        self.items.push([start..middle, middle..self.text.len()]);
-    }
-}
-
-/// The length of the first of some whole lines, which is `first`, or of the indented JSON object
-/// that it opens. It is `None` if that depends on lines which have yet to arrive.
-pub(crate) fn object_length(lines: &str, first: usize, has_ended: bool) -> Option<usize> {
-    let Some(indent) =
-        lines[..first].trim_end().strip_suffix('{').filter(|it| it.trim().is_empty())
-    else {
-        return Some(first);
-    };
-    let (mut length, mut later) = (first, lines[first + 1..].split_terminator('\n'));
-    for _ in 1..MAX_ROW_LINES {
-        let Some(line) = later.next() else { return has_ended.then_some(first) };
-        length += 1 + line.len();
-        match line.trim_end().strip_prefix(indent) {
-            Some("}" | "},") => return Some(length),
-            Some("{") => break,
-            _ => {}
-        }
-    }
-    Some(first)
-}
-
-struct Scanner<'a, 'p> {
-    rest: &'a str,
-    pairs: &'p mut Pairs,
-    has_decimal_commas: bool,
+pub(super) struct Scanner<'a, 'p> {
+    pub rest: &'a str,
+    pub pairs: &'p mut Pairs,
+    pub has_decimal_commas: bool,
 }
 
 impl<'a> Scanner<'a, '_> {
@@ -120,7 +33,7 @@ impl<'a> Scanner<'a, '_> {
     }
 
     /// Reads names and values up to the end of the line or, below depth 0, of the braces.
-    fn members(&mut self, depth: usize) {
+    pub(super) fn members(&mut self, depth: usize) {
         loop {
             self.skip_gap();
             if self.rest.is_empty() || self.rest.starts_with('}') {
@@ -129,6 +42,11 @@ impl<'a> Scanner<'a, '_> {
                     self.give_up();
                 }
                 return;
+            }
+            if let Some(name) = name_before_quote(self.rest) {
+                self.take(name.len());
+                self.named(name, depth);
+                continue;
             }
             let quoted = self.quoted();
             let label = quoted.unwrap_or_else(|| {
@@ -152,7 +70,9 @@ impl<'a> Scanner<'a, '_> {
     }
 
     fn unquoted_member(&mut self, label: &'a str, depth: usize) {
-        let is_tight = self.take(1) == "=" && !label.ends_with(' ');
+        let is_equals_sign = self.take(1) == "=";
+        let is_tight = is_equals_sign && !label.ends_with(' ');
+        self.pairs.has_equals_sign |= is_equals_sign;
         let label = label.trim_end();
         // `Air temp: 21` has a name of two words, but `reading temp=21` of one.
         let gap = label.rfind(if is_tight && !label.ends_with([')', ']']) { " " } else { "  " });
@@ -161,7 +81,9 @@ impl<'a> Scanner<'a, '_> {
         self.note_source(before);
         let next = self.rest.trim_start();
         let (word, after) = next.split_at(word_length(next));
-        let leads_on = word.contains(BINDERS) || after.trim_start().starts_with(BINDERS);
+        let leads_on = word.contains(BINDERS)
+            || after.trim_start().starts_with(BINDERS)
+            || name_before_quote(next).is_some();
         let is_source = !is_tight && leads_on && word.starts_with(char::is_alphabetic)
             || depth == 0 && self.pairs.items.is_empty() && next.starts_with('{');
         if is_source || !name.contains(char::is_alphabetic) {
@@ -181,7 +103,7 @@ impl<'a> Scanner<'a, '_> {
     }
 
     /// Reads a value for the present path. Returns whether it was a bare number.
-    fn value(&mut self, depth: usize) -> bool {
+    pub(super) fn value(&mut self, depth: usize) -> bool {
         self.rest = self.rest.trim_start_matches([' ', '\t']);
         if depth > MAX_DEPTH {
             self.give_up();
@@ -192,8 +114,8 @@ impl<'a> Scanner<'a, '_> {
             self.list(depth + 1);
         } else if let Some(text) = self.quoted() {
             let unescape = || serde_json::from_str::<String>(&format!("\"{text}\"")).ok();
-            self.pairs
-                .push(text.contains('\\').then(unescape).flatten().as_deref().unwrap_or(text));
+            let unescaped = text.contains('\\').then(unescape).flatten();
+            self.pairs.push_text(unescaped.as_deref().unwrap_or(text), depth);
         } else if let Some((_, after)) = Stamp::leading(self.rest) {
             let stamp = self.take(self.rest.len() - after.len());
             self.pairs.push(stamp);
@@ -264,14 +186,8 @@ impl<'a> Scanner<'a, '_> {
 
     /// What stands between the quotes that come next, if they close.
     fn quoted(&mut self) -> Option<&'a str> {
-        let quote = self.rest.chars().next().filter(|c| matches!(c, '"' | '\''))?;
-        let mut is_escaped = false;
-        let length = self.rest[1..].find(|c| {
-            let closes = c == quote && !is_escaped;
-            is_escaped = c == '\\' && !is_escaped;
-            closes
-        })?;
-        Some(&self.take(length + 2)[1..=length])
+        let length = quoted_length(self.rest)?;
+        Some(&self.take(length)[1..length - 1])
     }
 
     /// Notes words that name no value. Before the first value, they say where it comes from.
@@ -287,6 +203,26 @@ impl<'a> Scanner<'a, '_> {
     fn note_loose(&mut self, words: &str) {
         self.pairs.loose_numbers += words.split(' ').filter(|word| starts_number(word)).count();
     }
+}
+
+/// The length of the quotation that a text starts with, with both its quotes.
+fn quoted_length(text: &str) -> Option<usize> {
+    let quote = text.chars().next().filter(|c| QUOTES.contains(c))?;
+    let mut is_escaped = false;
+    let inner = text[1..].find(|c| {
+        let closes = c == quote && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        closes
+    })?;
+    Some(inner + 2)
+}
+
+/// The name that a text starts with, if only a quoted value follows it: `topic 'hall', …`.
+fn name_before_quote(text: &str) -> Option<&str> {
+    let (name, rest) = text.split_at(text.find(|c: char| !c.is_alphabetic())?);
+    let value = rest.strip_prefix(' ')?;
+    let after = &value[quoted_length(value)?..];
+    (after.is_empty() || after.starts_with(DELIMITERS)).then_some(name)
 }
 
 fn word_length(text: &str) -> usize {
