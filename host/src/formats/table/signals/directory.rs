@@ -88,7 +88,10 @@ impl Directory {
     #[inline(always)]
     pub(super) fn find(&mut self, row: &Row, roster: &mut Roster) -> Result<&mut Sensor, Error> {
         if !self.naming.is_empty() || !self.candidates.is_empty() {
-            self.identify(row, roster)?;
+            if !self.entries.get(self.latest).is_some_and(|entry| entry.goes_on_with(row)) {
+                self.identify(row, roster)?;
+            }
+            self.entries[self.latest].rows += 1;
         }
         Ok(&mut self.entries[self.latest].sensor)
     }
@@ -106,7 +109,6 @@ impl Directory {
             self.turn_to(row, roster)?;
             self.introduce(row, roster);
         }
-        self.entries[self.latest].rows += 1;
         Ok(())
     }
 
@@ -239,6 +241,11 @@ impl Directory {
 impl Entry {
     fn new(sensor: Sensor) -> Self {
         Self { sensor, marks: Vec::new(), rows: 0, start: None }
+    }
+
+    /// Whether a `row` has just the marks that this sensor's earlier rows have shown.
+    fn goes_on_with(&self, row: &Row) -> bool {
+        self.rows > 0 && self.marks.iter().all(|it| it.is_exactly_in(row))
     }
 
     fn name(&self, naming: &[usize]) -> Name {

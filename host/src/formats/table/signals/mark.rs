@@ -48,6 +48,11 @@ impl Mark {
         if self.text.is_empty() {
             self.text.push_str(telling_cell(row, self.column));
         }
+        self.is_exactly_in(row)
+    }
+
+    #[inline]
+    pub(super) fn is_exactly_in(&self, row: &Row) -> bool {
         row.cells.bytes(self.column) == self.text.as_bytes()
     }
 
