@@ -101,9 +101,12 @@ impl Monitor {
 
     /// Gives the channels these names, and returns whether any was called otherwise.
     pub(crate) fn rename<'n>(&mut self, names: impl Iterator<Item = &'n str>) -> bool {
-        let renamed =
-            self.channels.iter_mut().zip(names).filter(|(it, name)| it.label().name != *name);
-        renamed.map(|(channel, name)| channel.rename(name)).count() > 0
+        let mut has_changed = false;
+        for (channel, name) in self.channels.iter_mut().zip(names) {
+            has_changed |= channel.label().name != name;
+            channel.rename(name);
+        }
+        has_changed
     }
 
     /// The false-alarm rate that the channels of a set share.

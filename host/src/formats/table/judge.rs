@@ -9,7 +9,7 @@ use super::syntax::Syntax;
 use super::syntax::names::Names;
 use super::syntax::pairs::{Envelope, Pairs, object_length};
 use super::syntax::prefix::Prefixed;
-use super::syntax::split::{Buffer, Splitter, trim};
+use super::syntax::split::{Buffer, Splitter, has_odd_quotes, trim};
 use super::{Column, Kind, Layout, LineReason, MAX_LINE_BYTES, MAX_ROW_LINES, Separator};
 use crate::formats::stream::CANCEL;
 
@@ -156,7 +156,7 @@ impl Judge {
             self.cells.clear();
             if end > MAX_LINE_BYTES {
                 break;
-            } else if line.matches('"').count() % 2 == 1 {
+            } else if has_odd_quotes(line) {
                 if self.splitter.split(&lines[..end], &mut self.cells) {
                     return Some((self.cells.cells().ends.len() == width).then_some(end));
                 }

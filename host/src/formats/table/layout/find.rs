@@ -1,5 +1,7 @@
 //! Putting the steps together that find a layout.
 
+use std::ops::{Range, RangeInclusive};
+
 use super::clocks::{Counter, Proof};
 use super::form::Chosen;
 use super::head::{Cut, Head};
@@ -96,7 +98,7 @@ impl Layout {
         syntax: Syntax,
         top: &Top,
         rows: &[Cut],
-        widths: std::ops::RangeInclusive<usize>,
+        widths: RangeInclusive<usize>,
         options: &Options,
     ) -> Result<(Self, bool), Problem> {
         let before =
@@ -206,27 +208,30 @@ impl Layout {
 
 /// How the lines are cut, their top, and which of those below it may be rows.
 fn cut(head: &Head, options: &Options) -> Result<(Chosen, Top, Vec<usize>), Placed> {
-    let mut chosen = form::choose(head, options)?;
-    let mut lines = 0..0;
-    if chosen.names.is_none() {
-        let finder = Finder::new(&head.lines, &chosen.cuts, chosen.width);
-        let top = finder.find(options.header, &chosen.syntax)?;
-        let may_nest = options.form.is_none() && !options.only_rows;
-        let Some(nested) =
-            may_nest.then(|| named::in_cells(&chosen, &top, options.decimal)).flatten()
-        else {
-            let is_row = |cut: &Cut| cut.width() > 0 && finder.is_row(cut);
-            let below =
-                chosen.cuts.iter().positions(is_row).filter(|&it| it >= top.start).collect();
-            return Ok((chosen, top, below));
-        };
-        (chosen, lines) = (nested, top.lines);
+    let chosen = form::choose(head, options)?;
+    if chosen.names.is_some() {
+        return Ok(cut_named(chosen, 0..0));
     }
+    let finder = Finder::new(&head.lines, &chosen.cuts, chosen.width);
+    let top = finder.find(options.header, &chosen.syntax)?;
+    if options.form.is_none()
+        && !options.only_rows
+        && let Some(nested) = named::in_cells(&chosen, &top, options.decimal)
+    {
+        return Ok(cut_named(nested, top.lines));
+    }
+    let is_row = |cut: &Cut| cut.width() > 0 && finder.is_row(cut);
+    let below = chosen.cuts.iter().positions(is_row).filter(|&it| it >= top.start).collect();
+    Ok((chosen, top, below))
+}
+
+/// The same for rows that name their own values. A table around them has its header in `lines`.
+fn cut_named(mut chosen: Chosen, lines: Range<usize>) -> (Chosen, Top, Vec<usize>) {
     let rows = chosen.cuts.iter().positions(|cut| cut.width() > 0).collect_vec();
     let (header, start) = (chosen.names.take(), rows.first().copied().unwrap_or(0));
     let top =
         Top { names: header.clone().unwrap_or_default(), header, lines, start, units: Vec::new() };
-    Ok((chosen, top, rows))
+    (chosen, top, rows)
 }
 
 /// The fewest and the most cells that rows commonly have.

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 
 use crate::formats::table::cell::words;
 use crate::formats::table::syntax::pairs::object_length;
-use crate::formats::table::syntax::split::{Buffer, Cells, Splitter, trim};
+use crate::formats::table::syntax::split::{Buffer, Cells, Splitter, has_odd_quotes, trim};
 use crate::formats::table::{Kind, MAX_COLUMNS, Separator};
 
 /// The most lines that one quoted name or cell is followed over.
@@ -82,7 +82,6 @@ pub(crate) fn is_blank(line: &str) -> bool {
 /// The length of the first line of a text, with the lines that a quote spreads it over. It is `None`
 /// if those have yet to arrive.
 fn quoted_length(text: &str, first: usize, has_ended: bool) -> Option<usize> {
-    let is_odd = |line: &str| line.matches('"').count() % 2 == 1;
     let line = &text[..first];
     // A quote before a number or at the end of a cell is a stray one.
     let opens_words = || {
@@ -93,14 +92,14 @@ fn quoted_length(text: &str, first: usize, has_ended: bool) -> Option<usize> {
     };
     // JSON escapes a quote with a backslash, and a line break too.
     let is_json = || line.contains("{\"") && line.contains("\\\"");
-    if !is_odd(line) || is_json() || !opens_words() {
+    if !has_odd_quotes(line) || is_json() || !opens_words() {
         return Some(first);
     }
     let (mut length, mut later) = (first, text[first + 1..].split_terminator('\n'));
     for _ in 1..QUOTED_LINES {
         let Some(line) = later.next() else { return has_ended.then_some(first) };
         length += 1 + line.len();
-        if is_odd(line) {
+        if has_odd_quotes(line) {
             return Some(length);
         }
     }

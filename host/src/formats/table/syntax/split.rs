@@ -166,3 +166,8 @@ impl Splitter {
         }
     }
 }
+
+/// Whether a line opens a quote that it does not close, or closes one that it has not opened.
+pub(crate) fn has_odd_quotes(line: &str) -> bool {
+    line.matches('"').count() % 2 == 1
+}

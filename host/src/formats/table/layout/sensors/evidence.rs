@@ -70,12 +70,15 @@ impl<'e> Evidence<'e> {
         let is_log = self.clock.is_some_and(|it| it.face != Face::Rows) || name == prefix::SOURCE;
         let is_fit =
             is_log && *kind == Kind::Text && self.rows.len() >= LEAST_ROWS && self.recurs(column);
-        if !is_fit || self.has_long_runs(column) || self.shared_by(column).any(|it| it.are_bands())
-        {
+        if !is_fit || self.has_long_runs(column) {
+            return None;
+        }
+        let readings = self.shared_by(column).collect_vec();
+        if readings.iter().any(Shares::are_bands) {
             return None;
         }
         // A number that never changes beside a word is only another spelling of it.
-        let calmings = self.shared_by(column).map(|it| it.calming(1)).filter(|it| it.is_finite());
+        let calmings = readings.iter().map(|it| it.calming(1)).filter(|it| it.is_finite());
         calmings.reduce(f64::max).filter(|&it| it > CALMING)
     }
 
