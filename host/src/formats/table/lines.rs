@@ -1,6 +1,7 @@
 //! A window of whole lines over a stream.
 
 use std::io::{self, Cursor, ErrorKind, Read};
+use std::mem;
 
 use super::{Error, MAX_LINE_BYTES, MAX_REVERSED_BYTES, Problem};
 use crate::formats::lines::{self, Joiner};
@@ -136,13 +137,16 @@ impl<'a> Window<'a> {
         self.joiner.push(new, &mut self.whole);
         lines::remove_colours(&mut self.whole);
         // A garbled byte on a serial line must cost one cell, not the stream.
-        match str::from_utf8(&self.whole) {
-            Ok(text) => push_with_plain_padding(text, &mut self.text),
-            Err(_) => {
-                push_with_plain_padding(&String::from_utf8_lossy(&self.whole), &mut self.text)
-            }
+        let mut lines = String::from_utf8(mem::take(&mut self.whole))
+            .unwrap_or_else(|garbled| String::from_utf8_lossy(garbled.as_bytes()).into_owned());
+        make_padding_plain(&mut lines);
+        if self.text.is_empty() {
+            mem::swap(&mut self.text, &mut lines);
+        } else {
+            self.text.push_str(&lines);
         }
-        self.whole.clear();
+        lines.clear();
+        self.whole = lines.into_bytes();
         Ok(())
     }
 }
@@ -169,8 +173,9 @@ pub(crate) fn count(text: &str) -> u64 {
 }
 
 /// Web pages and mail pad with non-breaking spaces. One that stands alone may group digits, and stays.
-fn push_with_plain_padding(mut lines: &str, text: &mut String) {
+fn make_padding_plain(whole: &mut String) {
     const SPACES: [char; 2] = [' ', '\u{A0}'];
+    let (mut lines, mut text) = (whole.as_str(), String::new());
     while let Some(at) = memchr::memmem::find(lines.as_bytes(), "\u{A0}".as_bytes()) {
         let (before, after) = (&lines[..at], lines[at..].trim_start_matches(SPACES));
         let run = &lines[at..lines.len() - after.len()];
@@ -181,5 +186,7 @@ fn push_with_plain_padding(mut lines: &str, text: &mut String) {
         }
         lines = after;
     }
-    text.push_str(lines);
+    if !text.is_empty() {
+        *whole = text + lines;
+    }
 }

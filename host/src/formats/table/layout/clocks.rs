@@ -148,14 +148,6 @@ pub(crate) fn counters(
     let has_stamps = columns.iter().any(|column| column.kind == Kind::Time);
     let proof = |column: usize| {
         let (motion, name) = (Motion::of_numbers(rows, column, mark), names.get(column));
-        // Hexadecimal and binary numbers are status words.
-        if rows
-            .iter()
-            .flat_map(|row| row.get(column).0.bytes())
-            .any(|it| matches!(it, b'x' | b'X' | b'b' | b'B'))
-        {
-            return None;
-        }
         let is_time = name.is_some_and(|name| words::names_time(name));
         let may_count = name.is_some_and(|name| words::may_name_counter(name));
         let (is_epoch, is_whole) =
@@ -194,7 +186,13 @@ pub(crate) fn counters(
         };
         is_even.then_some(Proof::Steps)
     };
-    numbers.iter().filter_map(|&column| Some(Counter { column, proof: proof(column)? })).collect()
+    // Hexadecimal and binary numbers are status words.
+    let is_decimal = |counter: &Counter| {
+        !rows.iter().any(|row| row.get(counter.column).0.contains(['x', 'X', 'b', 'B']))
+    };
+    let counters =
+        numbers.iter().filter_map(|&column| Some(Counter { column, proof: proof(column)? }));
+    counters.filter(is_decimal).collect()
 }
 
 /// The best clock among the columns of the kind [`Kind::Time`], or the `chosen` one, with the

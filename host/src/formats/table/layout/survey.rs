@@ -18,25 +18,18 @@ pub(crate) fn column(rows: &[Cut], index: usize, name: &str, header_unit: &str) 
     let cells = cells.filter(|&(cell, kind)| {
         kind == Kind::Number || kind != Kind::Unknown && !words::is_failure(cell)
     });
-    let unit_of = |(cell, kind): (&'_ str, Kind)| match kind {
-        Kind::Number
-            if cell.ends_with(|c: char| c.is_ascii_digit())
-                && cell.starts_with(|c: char| c.is_ascii_digit())
-                && !cell.contains(['m', 's']) =>
-        {
-            Some(String::new())
-        }
-        Kind::Number => quantity(cell).map(|(_, unit)| unit.to_owned()),
-        _ => None,
-    };
-    let units = cells.clone().map(unit_of).collect_vec();
+    let units = cells
+        .clone()
+        .map(|(cell, kind)| (kind == Kind::Number).then(|| unit_of(cell))?)
+        .collect_vec();
     let mut counts = FxHashMap::<_, usize>::default();
-    units.iter().flatten().for_each(|unit| *counts.entry(unit).or_default() += 1);
+    let runs = units.iter().flatten().copied().dedup_with_count().collect_vec();
+    runs.iter().for_each(|&(count, unit)| *counts.entry(unit).or_default() += count);
     let usual =
-        units.iter().flatten().rev().max_by_key(|unit| counts[unit]).cloned().unwrap_or_default();
+        runs.iter().map(|&(_, unit)| unit).rev().max_by_key(|unit| counts[unit]).unwrap_or("");
     // `2nd` and `3rd` are words, since neither ending is the column's unit.
-    let is_number = |unit: &&Option<String>| {
-        unit.as_ref().is_some_and(|it| it.is_empty() || *it == usual || unit::is_known(it))
+    let is_number = |unit: &&Option<&str>| {
+        unit.is_some_and(|it| it.is_empty() || it == usual || unit::is_known(it))
     };
     let numbers = units.iter().filter(is_number).count();
     let times = cells.clone().filter(|&(_, kind)| kind == Kind::Time).count();
@@ -51,8 +44,18 @@ pub(crate) fn column(rows: &[Cut], index: usize, name: &str, header_unit: &str) 
         "" => unnamed_column(index),
         name => formula::unguard(name).into(),
     };
-    let unit = if usual.is_empty() || kind != Kind::Number { header_unit.into() } else { usual };
-    Column { name, kind, unit }
+    let unit = if usual.is_empty() || kind != Kind::Number { header_unit } else { usual };
+    Column { name, kind, unit: unit.into() }
+}
+
+/// The unit of a cell that holds a number.
+fn unit_of(cell: &str) -> Option<&str> {
+    let is_bare = cell.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',' | b'-'));
+    if is_bare && cell.ends_with(|c: char| c.is_ascii_digit()) {
+        Some("")
+    } else {
+        Some(quantity(cell)?.1)
+    }
 }
 
 /// Names the readings of rows such as `temp 21.5 hum 40`, each by the words that always precede it.

@@ -57,13 +57,17 @@ impl Stamps {
     /// The seconds of the latest time of day, if it is like `12:30:05` or `12:30:05.25Z`.
     fn usual_time(&self) -> Option<f64> {
         let time = self.latest.get(self.time_start..)?;
-        let [h, hh, b':', m, mm, b':', seconds @ ..] = time.strip_suffix(b"Z").unwrap_or(time)
-        else {
+        let (&[h, hh, b':', m, mm, b':', s, ss], fraction) = time.split_first_chunk()? else {
             return None;
         };
-        let [_, _] = seconds.split(|&byte| byte == b'.').next()? else { return None };
-        let read = |digits: &[u8]| Mark::Assumed.read_usual(digits);
-        Some(3600.0 * read(&[*h, *hh])? + 60.0 * read(&[*m, *mm])? + read(seconds)?)
+        let digit = |byte: u8| char::from(byte).to_digit(10);
+        let pair = |tens, ones| Some(10 * digit(tens)? + digit(ones)?);
+        let fraction = match fraction.strip_suffix(b"Z").unwrap_or(fraction) {
+            [] => 0.0,
+            fraction @ [b'.', ..] => Mark::Assumed.read_usual(fraction)?,
+            _ => return None,
+        };
+        Some(f64::from(3600 * pair(h, hh)? + 60 * pair(m, mm)? + pair(s, ss)?) + fraction)
     }
 
     /// Takes the next stamp, whose `date` may be apart. Returns whether time has run backwards.

@@ -1,6 +1,7 @@
 //! Cutting a row at its separators.
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
+use multiversion::multiversion;
 
 use crate::formats::stream::CANCEL;
 use crate::formats::table::Separator;
@@ -61,6 +62,7 @@ pub(crate) fn trim(cell: &str) -> &str {
 
 /// Lists where `text` has a line end, a quote, [`CANCEL`] or the separator, 64 bytes at a step.
 /// A row without quotes is then cut by a slice of the list.
+#[multiversion(targets = "simd")]
 pub(crate) fn find_marks(text: &str, separator: Separator, marks: &mut Vec<u32>) {
     let spaced = separator == Separator::Space;
     let (one, other) = (separator.byte(), if spaced { b'\t' } else { b'"' });
