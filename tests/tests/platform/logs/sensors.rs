@@ -270,6 +270,49 @@ fn the_classes_of_a_reading_and_the_kinds_in_a_list_are_no_sensors() {
     assert_eq!(table("no,price,body", &listed), 1);
 }
 
+/// The number of sensors in a log that has a row every `step` seconds, each with a number and the
+/// level of a noisy reading.
+fn sensors(name: &str, step: usize, mut row: impl FnMut(usize) -> (String, f64)) -> usize {
+    let line = |(number, noise): (usize, &f64)| {
+        let (cell, level) = row(number);
+        format!("{},{cell},{:.2}\n", 1_770_000_000 + number * step, level + noise)
+    };
+    let rows = readings()[0].iter().enumerate().map(line).collect::<String>();
+    read(&format!("time,{name},air\n{rows}")).sets
+}
+
+#[test]
+fn numbers_under_any_name_are_ids_if_they_count_off_or_put_levels_in_no_order() {
+    let mut generator = learnlet::generator(5);
+    for (numbers, levels, in_turn, in_any_order) in [
+        ([1, 2, 3], [0.0, 30.0, 10.0], 3, 3),
+        ([99, 104, 112], [20.0, 0.0, 10.0], 3, 3),
+        // In any order, these may be a load and what it draws.
+        ([1, 2, 3], [0.0, 10.0, 20.0], 3, 1),
+        // A wave, and what follows it.
+        ([0, 32, 64], [0.0, 10.0, 20.0], 1, 1),
+        ([1, 2, 3], [0.0; 3], 1, 1),
+    ] {
+        let row = |place: usize| (numbers[place].to_string(), levels[place]);
+        assert_eq!(sensors("pump", 10, |number| row(number % 3)), in_turn, "{numbers:?}");
+        let any = |_| row(generator.random_range(0..3));
+        assert_eq!(sensors("pump", 10, any), in_any_order, "{numbers:?} {levels:?}");
+    }
+}
+
+#[test]
+fn what_goes_round_with_the_calendar_names_no_sensor() {
+    let level = |place: usize| [0.0, 30.0, 10.0][place % 3];
+    let numbered = |row: usize| ((row % 3 + 1).to_string(), level(row));
+    let named = |row: usize| (["early", "late", "night"][row % 3].to_owned(), level(row));
+    assert_eq!(sensors("shift", 8 * 3600, numbered), 1);
+    assert_eq!(sensors("shift", 8 * 3600, named), 1);
+    assert_eq!(sensors("step", 10, numbered), 1);
+    assert_eq!(sensors("sensor", 8 * 3600, named), 3);
+    let day = |row: usize| ("MTWTFSS"[row % 7..][..1].to_owned() + "day", level(row % 7 / 5));
+    assert_eq!(sensors("on", 86_400, day), 1);
+}
+
 #[test]
 fn a_damaged_name_does_not_pool_the_sensors() {
     for damaged in [0, 1, 2, 9, 500, ROWS - 1] {

@@ -154,6 +154,14 @@ pub(crate) fn may_name_counter(name: &str) -> bool {
     !is_symbol && !is_numbered && words(name).all(|word| lists(COUNTER_NAMES, word))
 }
 
+/// Whether a name is that of a count that goes round with time: `seq`, `hour`, `day_of_week`.
+pub(crate) fn names_phase(name: &str) -> bool {
+    let is_phase = |word| {
+        lists(COUNTER_NAMES, word) || lists("weekday dow week month quarter season period", word)
+    };
+    words(name).any(is_phase)
+}
+
 /// Whether a name says that its column tells sensors apart: `entity_id`, `Device`, `TagName`.
 pub(crate) fn names_sensor(name: &str) -> bool {
     let name = name.to_lowercase();

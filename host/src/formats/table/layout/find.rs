@@ -1,5 +1,6 @@
 //! Putting the steps together that find a layout.
 
+use std::mem;
 use std::ops::{Range, RangeInclusive};
 
 use super::clocks::{Counter, Proof};
@@ -38,7 +39,7 @@ type Placed = (usize, Problem);
 impl Layout {
     /// Finds the layout of a head that has lines.
     pub(super) fn find(head: &Head, options: &Options) -> Result<Found, Placed> {
-        let (Chosen { syntax, cuts, width, score, .. }, top, below) = cut(head, options)?;
+        let (Chosen { syntax, mut cuts, width, score, .. }, top, below) = cut(head, options)?;
         let (least, width) = widths(below.iter().map(|&index| &cuts[index]), width, &top);
         if width > MAX_COLUMNS {
             return Err((top.lines.start, Problem::TooWide));
@@ -47,7 +48,7 @@ impl Layout {
         let places = below.into_iter().filter(fits).collect_vec();
         let rows = places
             .iter()
-            .map(|&index| with_prefix(&syntax, head.lines[index].text, &cuts[index]))
+            .map(|&index| with_prefix(&syntax, head.lines[index].text, mem::take(&mut cuts[index])))
             .collect_vec();
         let (layout, is_in_doubt) =
             Self::describe(syntax, &top, &rows, least..=width, options).map_err(|it| (0, it))?;
@@ -160,7 +161,7 @@ impl Layout {
                 rows,
                 &columns,
                 top.header.is_some(),
-                timed.as_ref().map(|it| &it.0),
+                timed.as_ref(),
                 chosen_sensor,
             )),
         };
@@ -265,7 +266,7 @@ fn widths<'c>(
 }
 
 /// The cells of a line's prefix, and then its others.
-fn with_prefix(syntax: &Syntax, line: &str, cut: &Cut) -> Cut {
+fn with_prefix(syntax: &Syntax, line: &str, cut: Cut) -> Cut {
     let mut pairs = Pairs::default();
     let prefix = match syntax {
         Syntax::Prefixed(..) => {
@@ -276,10 +277,10 @@ fn with_prefix(syntax: &Syntax, line: &str, cut: &Cut) -> Cut {
             pairs.scan(line, false);
             [&*pairs.time, &*pairs.source]
         }
-        _ => return cut.clone(),
+        _ => return cut,
     };
     let mut whole: Cut = syntax.parts().pick(prefix).collect();
-    whole.cells.extend_from_slice(&cut.cells);
-    whole.kinds.extend_from_slice(&cut.kinds);
+    whole.cells.extend(cut.cells);
+    whole.kinds.extend(cut.kinds);
     whole
 }

@@ -99,6 +99,7 @@ impl<'e> Evidence<'e> {
             || self.is_id(column)
             || self.has_names && self.tells_moments_apart(column);
         is_called_for && self.takes_turns(column) && self.sorts_readings(column)
+            || self.interleaving(column).is_some()
     }
 
     /// As few of some naming columns as tell the same sensors apart, from left to right.

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::shares::Shares;
 use crate::formats::table::cell::number::Spelling;
+use crate::formats::table::cell::stamp::DAY;
 use crate::formats::table::cell::{quantity, unit, words};
 use crate::formats::table::layout::clocks::{Clock, Face};
 use crate::formats::table::layout::head::Cut;
@@ -23,6 +24,8 @@ pub(crate) struct Evidence<'e> {
     pub(super) columns: &'e [Column],
     pub(super) has_names: bool,
     pub(super) clock: Option<&'e Clock>,
+    /// The seconds from one row to the next, if the clock tells them.
+    pub(super) period: Option<f64>,
     /// The column that the user has given as that of the sensors.
     pub(super) chosen: Option<usize>,
     /// The columns that may hold readings, and the only one if its name does not say of what.
@@ -35,12 +38,21 @@ impl<'e> Evidence<'e> {
         rows: &'e [Cut],
         columns: &'e [Column],
         has_names: bool,
-        clock: Option<&'e Clock>,
+        timed: Option<&'e (Clock, Option<f64>)>,
         chosen: Option<usize>,
     ) -> Self {
         let rows = rows.iter().collect();
-        let mut this =
-            Self { rows, columns, has_names, clock, chosen, values: Vec::new(), value: None };
+        let (clock, period) = (timed.map(|it| &it.0), timed.and_then(|it| it.1));
+        let mut this = Self {
+            rows,
+            columns,
+            has_names,
+            clock,
+            period,
+            chosen,
+            values: Vec::new(),
+            value: None,
+        };
         let is_value = |&column: &usize| {
             let own @ Column { name, kind, .. } = &columns[column];
             Some(column) != chosen
@@ -61,25 +73,54 @@ impl<'e> Evidence<'e> {
         self.shared_by(column).any(|it| (1..=8).any(|lag| it.calming(lag) > CALMING))
     }
 
-    /// How much calmer some reading becomes if the rows are shared among the words of a column. It
+    /// How much calmer some reading becomes if the rows are shared among the cells of a column. It
     /// is `None` unless they behave as sensors do that report whenever they like: they change
     /// often, each has readings of its own, and they do not just put a reading into classes.
     pub(super) fn interleaving(&self, column: usize) -> Option<f64> {
         let Column { name, kind, .. } = &self.columns[column];
         // The kinds of things in a numbered list behave alike.
         let is_log = self.clock.is_some_and(|it| it.face != Face::Rows) || name == prefix::SOURCE;
-        let is_fit =
-            is_log && *kind == Kind::Text && self.rows.len() >= LEAST_ROWS && self.recurs(column);
+        let is_name =
+            *kind == Kind::Text || *kind == Kind::Number && self.may_number_things(column);
+        let is_fit = is_log && is_name && self.rows.len() >= LEAST_ROWS && self.recurs(column);
         if !is_fit || self.has_long_runs(column) {
             return None;
         }
-        let readings = self.shared_by(column).collect_vec();
+        let mut readings = self.shared_by(column).collect_vec();
+        if *kind == Kind::Number && !self.counts_off(column) {
+            // A reading that rises or falls with the numbers shows them to be a quantity.
+            readings.retain(Shares::are_unordered);
+        }
         if readings.iter().any(Shares::are_bands) {
             return None;
         }
         // A number that never changes beside a word is only another spelling of it.
         let calmings = readings.iter().map(|it| it.calming(1)).filter(|it| it.is_finite());
         calmings.reduce(f64::max).filter(|&it| it > CALMING)
+    }
+
+    /// Whether a column has whole numbers where an id would stand, under a name such as `pump`.
+    fn may_number_things(&self, column: usize) -> bool {
+        let Column { name, unit, .. } = &self.columns[column];
+        self.values.first() == Some(&column)
+            && self.has_names
+            && unit.is_empty()
+            && !words::names_phase(name)
+            && self.has_ids(column)
+    }
+
+    /// Whether a column goes round the numbers from 1 up, and leaves none out.
+    fn counts_off(&self, column: usize) -> bool {
+        let numbers = self.cells(column).unique().map(|cell| cell.parse::<usize>().ok()).sorted();
+        numbers.zip(1..).all(|(number, place)| number == Some(place)) && self.takes_turns(column)
+    }
+
+    /// Whether a column's cells take a day or more to come round, as weekdays and shifts do.
+    fn tells_calendar(&self, column: usize) -> bool {
+        let round = |period| period * self.cells(column).unique().count() as f64;
+        self.period.is_some_and(|period| round(period) >= DAY)
+            && !self.has_long_runs(column)
+            && self.has_own_times(&[])
     }
 
     /// The other columns' readings, as the cells of this one share them out.
@@ -159,7 +200,9 @@ impl<'e> Evidence<'e> {
     pub(super) fn is_remark(&self, column: usize) -> bool {
         let tells_state = |cell| words::is_state(cell) || words::is_version(cell);
         !self.is_named(column)
-            && (self.is_called(column, words::names_remark) || self.cells(column).any(tells_state))
+            && (self.is_called(column, words::names_remark)
+                || self.cells(column).any(tells_state)
+                || self.tells_calendar(column))
     }
 
     fn is_called(&self, column: usize, so: fn(&str) -> bool) -> bool {

@@ -2,16 +2,20 @@
 
 use itertools::Itertools;
 
+/// Fewer readings than this show no level.
+const LEAST_READINGS: usize = 8;
+
 pub(super) struct Shares {
     all: Vec<f64>,
-    /// The readings beside each distinct cell, in the order of their rows.
+    /// The readings beside each distinct cell, in the order of their rows. Whole numbers are sorted.
     own: Vec<Vec<f64>>,
 }
 
 impl Shares {
     pub(super) fn new<'c>(rows: impl Iterator<Item = (&'c str, f64)> + Clone) -> Self {
         let all = rows.clone().map(|(_, value)| value).collect();
-        let groups = rows.into_group_map().into_iter().sorted_by_key(|(cell, _)| *cell);
+        let groups =
+            rows.into_group_map().into_iter().sorted_by_key(|(cell, _)| (cell.len(), *cell));
         Self { all, own: groups.map(|(_, values)| values).collect() }
     }
 
@@ -19,6 +23,16 @@ impl Shares {
     /// NaN if the reading never changes.
     pub(super) fn calming(&self, lag: usize) -> f64 {
         mean_step(std::slice::from_ref(&self.all), 1) / mean_step(&self.own, lag)
+    }
+
+    /// Whether the shares have levels in no order: one is clearly above the next, and one below.
+    pub(super) fn are_unordered(&self) -> bool {
+        let common = self.own.iter().filter(|values| values.len() >= LEAST_READINGS);
+        let means = common.clone().map(|values| values.iter().sum::<f64>() / values.len() as f64);
+        let (rises, step) = (means.tuple_windows().map(|(a, b)| b - a), mean_step(&self.own, 1));
+        10 * common.map(Vec::len).sum::<usize>() >= 9 * self.all.len()
+            && rises.clone().any(|rise| rise > step)
+            && rises.clone().any(|rise| rise < -step)
     }
 
     /// Whether most shares end about where the next begins, as the grades of a weight do, and the
