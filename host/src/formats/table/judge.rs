@@ -96,10 +96,11 @@ impl Judge {
                     _ => self.of_cells(layout, number),
                 }
             }
-            Syntax::Prefixed(parts, _) => {
+            Syntax::Prefixed(parts, _, lead) => {
                 let Prefixed { time, source, message } = Prefixed::with_source(line);
+                let message = lead.as_ref().map_or(Some(message), |lead| lead.strip(message));
                 parts.pick([time, source]).for_each(|cell| self.cells.push(cell));
-                let is_whole = self.splitter.split(message, &mut self.cells)
+                let is_whole = message.is_some_and(|it| self.splitter.split(it, &mut self.cells))
                     && !(parts.time && time.is_empty());
                 if is_whole { self.of_cells(layout, number) } else { stray(text) }
             }

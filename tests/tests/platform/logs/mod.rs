@@ -1,6 +1,7 @@
 //! Logs as devices write them. Each is made from the same readings, which it must give back.
 
 mod payloads;
+mod prefixes;
 mod sensors;
 
 use std::io::{Cursor, Write};
@@ -240,6 +241,7 @@ fn a_row_has_a_time_in_any_usual_spelling() {
         ("time", "1/2/2024 11:59:00 PM", "1/3/2024 12:01:00 AM", 120.0),
         ("time", "01/02/24 23:00", "02/02/24 01:00", 7200.0),
         ("time", "Wed Feb 28 23:59:59 2024", "Thu Feb 29 00:00:00 2024", 1.0),
+        ("time", "31 Jan 12:59:59", "31 Jan 13:00:01", 2.0),
         ("time", "28-Feb-2023", "01-Mar-2023", 86_400.0),
         ("time", "20240131T235959", "20240201T000002", 3.0),
         ("time", "23:59:59.75", "00:00:00.25", 0.5),

@@ -3,6 +3,8 @@
 //! A stamp is recognised by its shape alone, so `125:07:33` of uptime is one. Only turning a date
 //! into seconds needs the calendar.
 
+use std::ops::Range;
+
 use jiff::civil;
 
 use super::words::{entries, lists};
@@ -76,6 +78,28 @@ impl Stamp {
         }
         (!text.0.starts_with(|c: char| c.is_ascii_digit())).then_some((Self { date, time }, text.0))
     }
+}
+
+/// Where a text has the stamp whose first `colon` this is. Among other words, a stamp needs a date
+/// or seconds, since `ch 1:21` is a named value. `AA:12:34:56` is an address.
+pub(crate) fn around(text: &str, colon: usize) -> Option<Range<usize>> {
+    /// More than a weekday, a date and the hour take.
+    const LONGEST_START: usize = 40;
+    let bytes = text.as_bytes();
+    let [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9', ..] = bytes[colon.checked_sub(1)?..] else {
+        return None;
+    };
+    let starts_word = |&at: &usize| {
+        bytes[at].is_ascii_alphanumeric() && !text[..at].ends_with(char::is_alphanumeric)
+    };
+    (colon.saturating_sub(LONGEST_START)..colon).filter(starts_word).find_map(|start| {
+        let (stamp, rest) = Stamp::leading(&text[start..])?;
+        let end = text.len() - rest.len();
+        let is_address = text[..start].ends_with(':')
+            || rest.strip_prefix(':').is_some_and(|it| it.starts_with(char::is_alphanumeric));
+        let has_seconds = matches!(text[start..end].matches(':').count(), 2 | 3);
+        (end > colon && (stamp.date.is_some() || has_seconds && !is_address)).then_some(start..end)
+    })
 }
 
 /// What is left to read.
@@ -162,8 +186,12 @@ impl<'a> Text<'a> {
         }
         let day = self.number(&[1, 2])?;
         if let Some(month) = self.attempt(|text| text.skip(GAPS).then(|| text.name(MONTHS))?) {
-            self.skip(GAPS);
-            return plain(self.year()?, month, day);
+            // In `1 Jan 12:00:05`, the hour is no year.
+            let year = self.attempt(|text| {
+                text.skip(GAPS);
+                (text.0.get(2..3) != Some(":")).then(|| text.year())?
+            });
+            return plain(year.unwrap_or(0), month, day);
         }
         let mark = self.mark(&['-', '/', '.'])?;
         let month = self.number(&[1, 2]).filter(|&month| (1..=12).contains(&month.min(day)))?;

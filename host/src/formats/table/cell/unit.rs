@@ -60,7 +60,11 @@ pub(crate) fn split(cell: &str) -> Option<(Spelling, &str)> {
     let before = &cell[..cell.len() - rest.len()];
     let rest = rest.trim_start();
     let (number, spaced) = rest.split_at(Some(number_length(rest)).filter(|&length| length > 0)?);
-    let after = spaced.trim_start();
+    // The checksum at the end of an NMEA sentence differs from row to row.
+    let after = match spaced.as_bytes() {
+        [b'*', high, low] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => "*",
+        _ => spaced.trim_start(),
+    };
     let is_power = |(at, digit): (usize, &str)| {
         matches!(digit, "2" | "3") && after[..at].ends_with(['m', 's', '^'])
     };

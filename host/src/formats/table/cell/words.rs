@@ -101,6 +101,11 @@ pub(crate) fn is_version(cell: &str) -> bool {
     number.is_some_and(|(major, _)| major.parse::<u32>().is_ok())
 }
 
+/// Whether a word is such as `src/main.rs`.
+pub(crate) fn is_source_file(word: &str) -> bool {
+    word.rsplit_once('.').is_some_and(|(_, end)| lists("c cc cpp h hpp ino rs py java go js", end))
+}
+
 /// The runs of letters in a text.
 pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
@@ -131,9 +136,10 @@ pub(crate) fn is_frame(line: &str) -> bool {
             && (line.contains("---") || line.contains("==="))
 }
 
-/// The text of a comment line. `#N/A` is a cell, and `#,value` a header.
+/// The text of a comment line, or of one in which defmt says where a message comes from. `#N/A` is a
+/// cell, and `#,value` a header.
 pub(crate) fn comment(line: &str) -> Option<&str> {
-    let text = line.strip_prefix('#').or_else(|| line.strip_prefix("//"))?;
+    let text = ["#", "//", "└─"].iter().find_map(|mark| line.strip_prefix(mark))?;
     let first = line.split([',', ';', '\t', '|']).next().unwrap_or(line);
     (!is_missing(first) && (first != "#" || text.is_empty())).then_some(text)
 }

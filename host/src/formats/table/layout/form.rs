@@ -9,6 +9,7 @@ use crate::formats::table::cell::stamp::Stamp;
 use crate::formats::table::error::excerpt;
 use crate::formats::table::syntax::Syntax;
 use crate::formats::table::syntax::aligned::Grid;
+use crate::formats::table::syntax::lead::Lead;
 use crate::formats::table::syntax::prefix::{Parts, Prefixed};
 use crate::formats::table::syntax::split::Buffer;
 use crate::formats::table::{Form, Kind, Options, Problem, Separator};
@@ -36,14 +37,14 @@ pub(crate) fn choose(head: &Head, options: &Options) -> Result<Chosen, (usize, P
         _ => Trial::best(&lines, separator, options.decimal),
     };
     let mut syntax = Syntax::Separated(trial.separator);
-    let is_strict = !matches!(trial.separator, Separator::Space | Separator::None);
+    let is_strict = trial.is_strict();
     let is_plain = trial.is_plain();
 
     let is_forced = options.form == Some(Form::Prefixed);
     if is_forced || allows(Form::Prefixed) && !(is_strict && starts_cleanly(&trial)) {
         let prefixed = prefixed(&lines, &trial, separator, options, is_forced);
         if let Some((parts, behind)) = prefixed {
-            (syntax, trial) = (Syntax::Prefixed(parts, behind.separator), behind);
+            (syntax, trial) = (Syntax::Prefixed(parts, behind.separator, None), behind);
         }
     }
     let is_forced = options.form == Some(Form::Named);
@@ -56,6 +57,11 @@ pub(crate) fn choose(head: &Head, options: &Options) -> Result<Chosen, (usize, P
         if is_forced || wins && named.score > 0.0 {
             return Ok(named);
         }
+    }
+    if allows(Form::Prefixed)
+        && let Some(lead) = lead(&lines, &trial)
+    {
+        (syntax, trial) = behind_lead(&lines, lead, trial.separator, options);
     }
     if let Some(row) = trial.doubt {
         return Err((row, Problem::AmbiguousSeparator(excerpt(&trial.cuts[row].cells.join(",")))));
@@ -126,6 +132,43 @@ fn prefixed(
         _ => !rivals(plain.score, trial.score),
     };
     (is_forced || wins).then_some((parts, trial))
+}
+
+/// The lead that has spoilt the first reading of most rows, if one has. A whole number, or one of only
+/// a few, is more likely part of a name, as in `Room 12` and `PM 2.5`.
+fn lead(lines: &[&str], trial: &Trial) -> Option<Lead> {
+    const LEAST_VALUES: usize = 8;
+    let is_row = |cut: &Cut| cut.count(Kind::Number) > 0;
+    // Under a header, a column is what its name says. A boot banner has colons.
+    let is_header =
+        |cut: &Cut| cut.fits(trial.width) && !cut.cells.iter().any(|it| it.contains(':'));
+    if !trial.is_strict() || trial.cuts.iter().take_while(|cut| !is_row(cut)).any(is_header) {
+        return None;
+    }
+    let rows = lines.iter().zip(&trial.cuts).filter(|(_, cut)| is_row(cut));
+    // A line that starts with `#` is read as a comment.
+    let spoilt =
+        rows.clone().filter(|(line, cut)| cut.kinds[0] == Kind::Text && !line.starts_with('#'));
+    let stuck = spoilt
+        .map(|(line, _)| Lead::of(Prefixed::with_source(line).message, trial.separator))
+        .filter(|(_, word)| word.contains(['.', ',']) && Kind::of(word) == Kind::Number);
+    let (lead, numbers) =
+        stuck.into_group_map().into_iter().max_by_key(|(_, numbers)| numbers.len())?;
+    (2 * numbers.len() > rows.count() && numbers.iter().unique().count() >= LEAST_VALUES)
+        .then_some(lead)
+}
+
+fn behind_lead(
+    lines: &[&str],
+    lead: Lead,
+    separator: Separator,
+    options: &Options,
+) -> (Syntax, Trial) {
+    let split = lines.iter().map(|line| Prefixed::with_source(line)).collect_vec();
+    let messages = split.iter().map(|line| lead.strip(line.message).unwrap_or("")).collect_vec();
+    let parts = Parts::usual(split.iter().map(|line| [line.time, line.source]));
+    let trial = Trial::best(&messages, Some(separator), options.decimal);
+    (Syntax::Prefixed(parts, separator, Some(lead)), trial)
 }
 
 /// The cells by where they stand, if the rows that spaces cut are padded to columns.

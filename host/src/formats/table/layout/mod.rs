@@ -89,7 +89,7 @@ impl fmt::Display for Layout {
             None if self.syntax.form() == Form::Aligned => "aligned columns",
             None => "named values",
         })?;
-        if self.syntax.parts() != Parts::default() {
+        if self.syntax.form() == Form::Prefixed || self.syntax.parts() != Parts::default() {
             f.write_str(" behind a prefix")?;
         }
         if matches!(self.syntax, Syntax::Nested(..)) {

@@ -112,10 +112,15 @@ impl Trial {
         self.cuts.iter().filter(|cut| cut.fits(self.width)).map(|cut| cut.count(Kind::Number)).sum()
     }
 
+    /// Whether the separator is one that prose does not have between all its words.
+    pub(crate) fn is_strict(&self) -> bool {
+        !matches!(self.separator, Separator::Space | Separator::None)
+    }
+
     /// Whether nearly every line is explained.
     pub(crate) fn is_plain(&self) -> bool {
-        let is_strict = !matches!(self.separator, Separator::Space | Separator::None);
-        is_strict && self.score >= 0.98 * (self.cuts.len() << usize::from(self.is_headed)) as f64
+        self.is_strict()
+            && self.score >= 0.98 * (self.cuts.len() << usize::from(self.is_headed)) as f64
     }
 
     /// Whether the rows are such as `1,5`, under no header that has two names.

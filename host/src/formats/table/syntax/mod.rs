@@ -1,6 +1,7 @@
 //! The ways in which a line holds its cells.
 
 pub(super) mod aligned;
+pub(super) mod lead;
 pub(super) mod names;
 pub(super) mod pairs;
 pub(super) mod prefix;
@@ -8,6 +9,7 @@ pub(super) mod split;
 
 use super::{Form, Separator};
 use aligned::Grid;
+use lead::Lead;
 use pairs::Envelope;
 
 /// All that it takes to cut a line into cells.
@@ -15,7 +17,7 @@ use pairs::Envelope;
 pub(crate) enum Syntax {
     Separated(Separator),
     /// The parts of the prefix that make columns come before the other cells.
-    Prefixed(prefix::Parts, Separator),
+    Prefixed(prefix::Parts, Separator, Option<Lead>),
     Aligned(Grid),
     Named {
         parts: prefix::Parts,
@@ -36,7 +38,7 @@ impl Syntax {
 
     pub(crate) fn parts(&self) -> prefix::Parts {
         match *self {
-            Self::Prefixed(parts, _) | Self::Named { parts, .. } => parts,
+            Self::Prefixed(parts, ..) | Self::Named { parts, .. } => parts,
             _ => prefix::Parts::default(),
         }
     }
@@ -44,7 +46,7 @@ impl Syntax {
     pub(crate) fn separator(&self) -> Option<Separator> {
         match *self {
             Self::Separated(separator)
-            | Self::Prefixed(_, separator)
+            | Self::Prefixed(_, separator, _)
             | Self::Nested(separator, _) => Some(separator),
             _ => None,
         }

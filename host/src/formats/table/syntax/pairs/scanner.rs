@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use super::Pairs;
 use crate::formats::table::cell::stamp::Stamp;
-use crate::formats::table::cell::unit;
+use crate::formats::table::cell::{unit, words};
+use crate::formats::table::syntax::prefix::{Prefixed, ahead, is_better_time};
 
 const BINDERS: [char; 2] = [':', '='];
 const DELIMITERS: [char; 6] = [',', ';', '|', '&', '\t', '\n'];
@@ -49,16 +50,13 @@ impl<'a> Scanner<'a, '_> {
                 continue;
             }
             let quoted = self.quoted();
-            let label = quoted.unwrap_or_else(|| {
-                let ends = |c| matches!(c, ':' | '=' | '{' | '}') || DELIMITERS.contains(&c);
-                self.take(self.rest.find(ends).unwrap_or(self.rest.len()))
-            });
+            let Some(label) = quoted.or_else(|| self.label_unless_time()) else { continue };
             self.rest = self.rest.trim_start_matches(' ');
             if self.rest.starts_with('{') {
                 self.note_source(label);
                 self.value(depth);
             } else if !self.rest.starts_with(BINDERS) {
-                self.note_loose(label);
+                self.note_unbound(label);
             } else if quoted.is_some() {
                 self.pairs.is_object |= depth > 0;
                 self.take(1);
@@ -67,6 +65,25 @@ impl<'a> Scanner<'a, '_> {
                 self.unquoted_member(label, depth);
             }
         }
+    }
+
+    /// The words up to the next mark. If that is the colon of a time stamp, they name no value: the
+    /// stamp is the line's time, wherever it stands.
+    fn label_unless_time(&mut self) -> Option<&'a str> {
+        let ends = |c| matches!(c, ':' | '=' | '{' | '}') || DELIMITERS.contains(&c);
+        let length = self.rest.find(ends).unwrap_or(self.rest.len());
+        let Some((words, Prefixed { time, source, message })) =
+            Prefixed::at_stamp(self.rest, length)
+        else {
+            return Some(self.take(length));
+        };
+        self.note_source(words);
+        self.note_source(source);
+        if is_better_time(time, &self.pairs.time) {
+            time.clone_into(&mut self.pairs.time);
+        }
+        self.rest = message;
+        None
     }
 
     fn unquoted_member(&mut self, label: &'a str, depth: usize) {
@@ -79,7 +96,7 @@ impl<'a> Scanner<'a, '_> {
         let (before, name) = label.split_at(gap.unwrap_or(0));
         let name = name.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '_');
         self.note_source(before);
-        let next = self.rest.trim_start();
+        let next = ahead(self.rest.trim_start());
         let (word, after) = next.split_at(word_length(next));
         let leads_on = word.contains(BINDERS)
             || after.trim_start().starts_with(BINDERS)
@@ -88,6 +105,9 @@ impl<'a> Scanner<'a, '_> {
             || depth == 0 && self.pairs.items.is_empty() && next.starts_with('{');
         if is_source || !name.contains(char::is_alphabetic) {
             self.note_source(name);
+        } else if name.contains('/') && words::is_source_file(name) {
+            // The number of a line, as in `src/main.rs:42`, is no reading.
+            self.rest = self.rest[word_length(self.rest)..].trim_start_matches(')');
         } else {
             self.named(name, depth);
         }
@@ -157,7 +177,8 @@ impl<'a> Scanner<'a, '_> {
         for place in 2.. {
             self.skip_gap();
             let word = &self.rest[..word_length(self.rest)];
-            if !starts_number(word) || word.contains(BINDERS) {
+            if !starts_number(word) || word.contains(BINDERS) || Stamp::leading(self.rest).is_some()
+            {
                 return;
             }
             self.pairs.path.truncate(name);
@@ -197,6 +218,16 @@ impl<'a> Scanner<'a, '_> {
             self.note_loose(words);
         } else if words.contains(char::is_alphabetic) {
             words.clone_into(&mut self.pairs.source);
+        }
+    }
+
+    /// Notes a cell without a name. A single word may be a source, as in `hall | temp=21`.
+    fn note_unbound(&mut self, cell: &str) {
+        let cell = cell.trim_end();
+        if cell.starts_with(char::is_alphabetic) && !cell.contains(' ') {
+            self.note_source(cell);
+        } else {
+            self.note_loose(cell);
         }
     }
 
