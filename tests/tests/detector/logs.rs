@@ -209,3 +209,17 @@ fn a_log_that_is_shared_too_thinly_to_be_judged_says_how_to_pool_it() {
         assert_eq!(notes.contains("--sensor none"), is_said, "{notes}");
     }
 }
+
+#[test]
+fn a_model_finds_columns_that_share_a_name_by_their_order() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("model");
+    let [a, b] = [1, 2].map(|seed| Signal::Normal.draw(1200, seed));
+    let rows = a.iter().zip(b).map(|(a, b)| format!("{a:.2},{:.2}\n", b + 50.0));
+    let log = "temp,temp\n".to_owned() + &rows.collect::<String>();
+    json(learnlet().args(["watch", "-", "--save"]).arg(&model).write_stdin(log));
+    for (rows, code) in [("0.1,50.1\n", 0), ("50.1,0.1\n", 1)] {
+        let log = format!("temp,temp\n{rows}");
+        learnlet().arg("check").arg(&model).arg("-").write_stdin(log).assert().code(code);
+    }
+}

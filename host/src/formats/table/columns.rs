@@ -126,7 +126,11 @@ impl Table<'_> {
         let are_positions = names.iter().zip(1..).all(|(name, at)| name.parse() == Ok(at));
         let are_unnamed = !self.has_header() && self.layout().sensors.columns.is_empty()
             || names.iter().all(|name| name.starts_with("column "));
+        // Columns that share a name are told apart by their order.
+        let are_same =
+            |found: &Vec<usize>| found.iter().map(|&it| &self.columns()[it].name).eq(names);
         match self.select(names) {
+            Err(_) if in_order.as_ref().is_ok_and(are_same) => in_order.map(Some),
             _ if are_positions && (has_as_many || !are_ids) => in_order.map(Some),
             _ if are_ids => Ok(None),
             Err(_) if are_unnamed && has_as_many => in_order.map(Some),

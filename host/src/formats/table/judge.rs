@@ -76,7 +76,7 @@ impl Judge {
         {
             return Some((Verdict::Skip(LineReason::Comment), length + 1));
         }
-        let verdict = match &layout.syntax {
+        let verdict = match &mut layout.syntax {
             _ if line.contains(char::from(CANCEL)) => DAMAGED,
             Syntax::Separated(_) | Syntax::Nested(..) => {
                 let is_whole = self.splitter.split(line, &mut self.cells);
@@ -108,10 +108,11 @@ impl Judge {
                 self.of_cells(layout, number)
             }
             Syntax::Aligned(_) => stray(text),
-            Syntax::Named { has_decimal_commas, .. } => {
+            Syntax::Named { has_decimal_commas, headings, .. } => {
                 length = object_length(lines, length, flow == Flow::End)?;
                 let text = trim(&lines[..length]);
                 self.pairs.scan(text, *has_decimal_commas);
+                headings.apply(text, &mut self.pairs);
                 self.of_pairs(layout, text, &lines[length + 1..], flow)?
             }
         };

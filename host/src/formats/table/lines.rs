@@ -3,6 +3,7 @@
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::mem;
 
+use super::syntax::signs::Signs;
 use super::{Error, MAX_LINE_BYTES, MAX_REVERSED_BYTES, Problem};
 use crate::formats::lines::{self, Joiner};
 use crate::formats::stream::Stream;
@@ -35,6 +36,7 @@ pub(crate) struct Window<'a> {
     pub keeps_used: bool,
     /// Whether a line that is too long is an error. Otherwise it reads as a short garbled one.
     pub refuses_long_lines: bool,
+    signs: Signs,
     chunk: Box<[u8]>,
     joiner: Joiner,
     /// The lines of the latest chunk, on their way to `text`.
@@ -54,6 +56,7 @@ impl<'a> Window<'a> {
             flow: Flow::Lines,
             keeps_used: false,
             refuses_long_lines: true,
+            signs: Signs::default(),
             chunk: vec![0; CHUNK_BYTES].into(),
             joiner: Joiner::default(),
             whole: Vec::new(),
@@ -71,6 +74,13 @@ impl<'a> Window<'a> {
     pub(crate) fn consume(&mut self, bytes: usize, lines: u64) {
         self.start += bytes;
         self.line = self.line.wrapping_add_signed(self.step * lines as i64);
+    }
+
+    /// If this many of the unused lines show signs that stand apart from their numbers, joins the
+    /// two in these and in all later lines.
+    pub(crate) fn join_signs(&mut self, lines: usize) {
+        self.signs.learn(self.text[self.start..].lines().take(lines));
+        self.signs.join(&mut self.text);
     }
 
     pub(crate) fn error(&self, line: u64, problem: Problem) -> Error {
@@ -140,6 +150,7 @@ impl<'a> Window<'a> {
         let mut lines = String::from_utf8(mem::take(&mut self.whole))
             .unwrap_or_else(|garbled| String::from_utf8_lossy(garbled.as_bytes()).into_owned());
         make_padding_plain(&mut lines);
+        self.signs.join(&mut lines);
         if self.text.is_empty() {
             mem::swap(&mut self.text, &mut lines);
         } else {

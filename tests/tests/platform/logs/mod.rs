@@ -1,5 +1,7 @@
 //! Logs as devices write them. Each is made from the same readings, which it must give back.
 
+mod headings;
+mod instruments;
 mod payloads;
 mod prefixes;
 mod sensors;
@@ -239,6 +241,7 @@ fn a_row_has_a_time_in_any_usual_spelling() {
         ("time", "2024-01-31T23:59:59.5Z", "2024-02-01T01:00:01+01:00", 1.5),
         ("time", "31.01.2024 23:59", "01.02.2024 00:04", 300.0),
         ("time", "1/2/2024 11:59:00 PM", "1/3/2024 12:01:00 AM", 120.0),
+        ("time", "1/2/24 11:30 a", "1/2/24 1:00 p", 5400.0),
         ("time", "01/02/24 23:00", "02/02/24 01:00", 7200.0),
         ("time", "Wed Feb 28 23:59:59 2024", "Thu Feb 29 00:00:00 2024", 1.0),
         ("time", "31 Jan 12:59:59", "31 Jan 13:00:01", 2.0),

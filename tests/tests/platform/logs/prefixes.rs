@@ -95,3 +95,12 @@ fn a_word_before_the_values_may_name_their_sensor() {
     }
     assert_eq!(read(&interrupted("", "OK,air=$T", "FAIL,air=60\n")).values[0][100], 60.0);
 }
+
+/// Looking to the end of such a line from each of its marks would take minutes.
+#[test]
+fn a_long_line_without_spaces_is_read_in_one_pass() {
+    for piece in ["1:1", "{info:", "[", "a::", "error:", "+ "] {
+        let junk = piece.repeat(300_000 / piece.len()) + "\n";
+        gives(&interrupted("", "$C temp=$T hum=$H", &junk), NAMED);
+    }
+}

@@ -181,9 +181,10 @@ impl Digits {
 fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
     const MINUS: [char; 3] = ['-', '−', '–'];
     let bracketed = || cell.strip_prefix('(')?.strip_suffix(')');
-    match cell.strip_prefix(MINUS).or_else(|| cell.strip_suffix(MINUS)).or_else(bracketed) {
+    let after_minus = cell.strip_prefix(MINUS).map(str::trim_start);
+    match after_minus.or_else(|| cell.strip_suffix(MINUS)).or_else(bracketed) {
         Some(size) => parse_unsigned(size, decimal).map(|size| -size),
-        None => parse_unsigned(cell.strip_prefix('+').unwrap_or(cell), decimal),
+        None => parse_unsigned(cell.strip_prefix('+').map_or(cell, str::trim_start), decimal),
     }
 }
 

@@ -226,7 +226,9 @@ impl<'a> Text<'a> {
         let fraction = self.attempt(Self::fraction).unwrap_or(0.0);
         // Zephyr adds the microseconds after a comma.
         let finer = self.attempt(Self::fraction).unwrap_or(0.0) / 1000.0;
-        if let Some(half) = self.attempt(|text| text.word("am pm")) {
+        // A single letter may as well name a sensor, unless the cell ends with it.
+        let halves = if matches!(self.0.trim_start(), "a" | "p") { "a p" } else { "am pm" };
+        if let Some(half) = self.attempt(|text| text.word(halves)) {
             hours = hours % 12 + if half.starts_with(['p', 'P']) { 12 } else { 0 };
         }
         self.attempt(|text| text.word(ZONES));

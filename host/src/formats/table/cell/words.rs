@@ -165,7 +165,12 @@ pub(crate) fn names_phase(name: &str) -> bool {
     let is_phase = |word| {
         lists(COUNTER_NAMES, word) || lists("weekday dow week month quarter season period", word)
     };
-    words(name).any(is_phase)
+    words(name).any(is_phase) && !names_index(name)
+}
+
+/// Whether a name says no more than that its column numbers something.
+pub(crate) fn names_index(name: &str) -> bool {
+    lists("index idx no nr", name)
 }
 
 /// Whether a name says that its column tells sensors apart: `entity_id`, `Device`, `TagName`.

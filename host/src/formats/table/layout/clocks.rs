@@ -25,8 +25,8 @@ pub(crate) struct Clock {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Face {
-    /// Dates or times of day. The date may have a column of its own.
-    Stamps { date: Option<usize>, is_month_first: Option<bool> },
+    /// Dates or times of day, which may be spread over several columns: see [`Stamps::push`].
+    Stamps { parts: Vec<usize>, is_month_first: Option<bool> },
     /// Numbers, with the seconds that one stands for if that is known.
     Numbers(Option<f64>),
     /// The number of the row.
@@ -68,6 +68,24 @@ impl Motion {
                 .or_else(|| mark.resolve(quantity(cell)?.0, cell).ok()?)
         };
         Self::new(rows.iter().filter_map(value).collect())
+    }
+
+    /// The seconds of the stamps in these columns, and whether their dates have the month first.
+    pub(super) fn of_stamps(rows: &[Cut], parts: &[usize]) -> (Self, Option<bool>) {
+        let mut stamps = Stamps::new(None);
+        let seconds = rows.iter().filter_map(|row| {
+            stamps.push(parts, |column| row.get(column).0);
+            stamps.seconds()
+        });
+        (Self::new(seconds.collect()), stamps.is_month_first())
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    pub(super) fn stands_still(&self) -> bool {
+        self.values.iter().all_equal()
     }
 
     fn count(&self, is: impl Fn(f64) -> bool) -> usize {
@@ -146,6 +164,11 @@ pub(crate) fn counters(
     let is_shared = columns.iter().any(|column| column.kind == Kind::Text);
     let numbers = columns.iter().positions(|column| column.kind == Kind::Number).collect_vec();
     let has_stamps = columns.iter().any(|column| column.kind == Kind::Time);
+    // An oscilloscope has its settings beside the first rows.
+    let is_filled = |column: &&usize| {
+        2 * rows.iter().filter(|row| row.get(**column).1 == Kind::Number).count() > rows.len()
+    };
+    let first = numbers.iter().find(is_filled).or(numbers.first());
     let proof = |column: usize| {
         let (motion, name) = (Motion::of_numbers(rows, column, mark), names.get(column));
         let is_time = name.is_some_and(|name| words::names_time(name));
@@ -153,7 +176,7 @@ pub(crate) fn counters(
         let (is_epoch, is_whole) =
             (motion.epoch_unit().is_some(), motion.values.iter().all(|it| it.fract() == 0.0));
         let moves = 4 * motion.count(|step| step != 0.0) >= motion.steps.len();
-        let leads = Some(&column) == numbers.first() && !has_stamps;
+        let leads = Some(&column) == first && !has_stamps;
         // Beside a clock, the ids of a fleet count up too, as its sensors take their turns.
         if !leads
             && !may_count
@@ -196,11 +219,12 @@ pub(crate) fn counters(
 }
 
 /// The best clock among the columns of the kind [`Kind::Time`], or the `chosen` one, with the
-/// seconds between the `rows` if it tells them.
+/// seconds between the `rows` if it tells them. The `calendar` has the columns of a date's parts.
 pub(crate) fn clock(
     rows: &[Cut],
     columns: &[Column],
     mark: Mark,
+    calendar: &[usize],
     chosen: Option<usize>,
 ) -> Option<(Clock, Option<f64>)> {
     let times = || columns.iter().positions(|column| column.kind == Kind::Time);
@@ -221,6 +245,10 @@ pub(crate) fn clock(
         (rank, is_named)
     };
     let column = chosen.or_else(|| times().rev().max_by_key(merit))?;
+    // The parts of a date tell more than the number of a row.
+    if calendar.contains(&column) || !calendar.is_empty() && merit(&column).0 == 0 {
+        return Some(of_stamps(rows, calendar.into()));
+    }
     let Some(own) = stamp(column) else {
         let motion = Motion::of_numbers(rows, column, mark);
         let unit = seconds_in(&columns[column], &motion);
@@ -236,15 +264,21 @@ pub(crate) fn clock(
         ));
     };
     let is_date = |&other: &usize| stamp(other).is_some_and(|it| it.time.is_none());
-    let date = times().find(is_date).filter(|_| own.date.is_none());
-    let mut stamps = Stamps::new(None);
-    let seconds = rows.iter().filter_map(|row| {
-        stamps.push(date.map(|date| row.get(date).0), row.get(column).0);
-        stamps.seconds()
-    });
-    let motion = Motion::new(seconds.collect());
-    let face = Face::Stamps { date, is_month_first: stamps.is_month_first() };
-    Some((Clock { column, face, is_newest_first: motion.falls(3) }, motion.period()))
+    let date = match times().find(is_date) {
+        _ if own.date.is_some() => Vec::new(),
+        Some(date) => vec![date],
+        None => calendar.iter().copied().take(3).collect(),
+    };
+    Some(of_stamps(rows, [date, vec![column]].concat()))
+}
+
+fn of_stamps(rows: &[Cut], parts: Vec<usize>) -> (Clock, Option<f64>) {
+    let (motion, is_month_first) = Motion::of_stamps(rows, &parts);
+    let (column, is_newest_first) = (parts[parts.len() - 1], motion.falls(3));
+    (
+        Clock { column, face: Face::Stamps { parts, is_month_first }, is_newest_first },
+        motion.period(),
+    )
 }
 
 /// The seconds in one count of a clock, by its unit, its size or its name.

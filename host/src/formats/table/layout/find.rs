@@ -8,7 +8,7 @@ use super::form::Chosen;
 use super::head::{Cut, Head};
 use super::header::{Finder, Top};
 use super::sensors::{Evidence, Sensors};
-use super::{Layout, clocks, form, head, named, survey};
+use super::{Layout, calendar, clocks, form, head, named, survey};
 use crate::formats::table::cell::number::Mark;
 use crate::formats::table::cell::words;
 use crate::formats::table::syntax::Syntax;
@@ -125,6 +125,11 @@ impl Layout {
         };
         let (chosen_clock, chosen_sensor) =
             (find(&options.clock, &columns)?, find(&options.sensor, &columns)?);
+        let calendar = match options.clock {
+            Role::Inferred => calendar::parts(rows, &columns),
+            _ => Vec::new(),
+        };
+        calendar.iter().for_each(|&part| columns[part].kind = Kind::Time);
         let mut counters = match options.clock {
             Role::Inferred => clocks::counters(rows, &columns, &names, mark),
             _ => {
@@ -150,7 +155,8 @@ impl Layout {
             survey::name_by_words(rows, &mut columns);
         }
         let clock = |rows: &[Cut], columns: &[Column]| {
-            clocks::clock(rows, columns, mark, chosen_clock).filter(|_| options.clock != Role::None)
+            clocks::clock(rows, columns, mark, &calendar, chosen_clock)
+                .filter(|_| options.clock != Role::None)
         };
         let mut timed = clock(rows, &columns);
         // Labels such as `normal` and `fault` must not pass for the names of sensors.
@@ -174,6 +180,11 @@ impl Layout {
                 .cloned()
                 .collect_vec();
             timed = clock(&own, &columns).filter(|_| own.len() >= 8).or(timed);
+            if own.len() < rows.len() {
+                // What counts all rows evenly does not count one sensor's so.
+                let even = counters.iter_mut().filter(|counter| counter.proof == Proof::Steps);
+                even.for_each(|counter| counter.proof = Proof::Direction);
+            }
         }
         for (index, column) in columns.iter_mut().enumerate() {
             if sensors.holds_names(index) {

@@ -18,8 +18,8 @@ pub(crate) struct Line<'t> {
     /// Where the next line starts in the text of the head.
     pub end: usize,
     pub after_blank: bool,
-    /// The comment directly above it.
-    pub comment: Option<&'t str>,
+    /// The two comments directly above it, the nearer one first.
+    pub comments: [Option<&'t str>; 2],
 }
 
 pub(crate) struct Head<'t> {
@@ -39,18 +39,18 @@ impl<'t> Head<'t> {
         let mut head =
             Self { text, first_line, lines: Vec::new(), separator: None, is_full: false };
         let (mut start, mut number, mut bytes) = (0, first_line, 0);
-        let (mut after_blank, mut comment) = (false, None);
+        let (mut after_blank, mut comments) = (false, [None; 2]);
         while let Some((whole, _)) = text[start..].split_once('\n') {
             let (line, mut length) = (trim(whole), whole.len());
             let remark = words::comment(line);
             if let Some(named) = line.trim_matches('"').strip_prefix("sep=") {
                 head.separator = named.parse().ok();
             } else if is_blank(line) {
-                (after_blank, comment) = (true, None);
+                (after_blank, comments) = (true, [None; 2]);
             } else if remark
                 .is_some_and(|it| it.starts_with([' ', '#']) || !it.contains([',', ';', '\t']))
             {
-                comment = remark;
+                comments = [remark, comments[0]];
             } else {
                 let spread = quoted_length(&text[start..], length, has_ended).zip(object_length(
                     &text[start..],
@@ -60,8 +60,8 @@ impl<'t> Head<'t> {
                 let Some((quoted, object)) = spread else { break };
                 length = quoted.max(object);
                 let (text, end) = (&text[start..start + length], start + length + 1);
-                head.lines.push(Line { text, number, end, after_blank, comment });
-                (after_blank, comment, bytes) = (false, None, bytes + length);
+                head.lines.push(Line { text, number, end, after_blank, comments });
+                (after_blank, comments, bytes) = (false, [None; 2], bytes + length);
                 if head.lines.len() >= wanted || head.lines.len() >= 16 && bytes >= wanted << 10 {
                     head.is_full = true;
                     break;

@@ -128,7 +128,7 @@ impl<'h> Finder<'h> {
             }
         };
         if top.header.is_none() {
-            top.header = self.in_comment(top.start, syntax);
+            top.header = self.in_comments(top.start, syntax);
             top.names = top.header.clone().unwrap_or_default();
         }
         Ok(top)
@@ -142,11 +142,23 @@ impl<'h> Finder<'h> {
             cut.fits(width) && self.values(cut) > 0 && self.strays(cut).next().is_none()
         };
         let first = (0..cuts.len()).find(|&index| is_row(index)).unwrap_or(cuts.len() - 1);
-        let is_header = |index: usize| self.is_label(index) && self.covers(index, &cuts[first]);
+        let is_banner = |index: usize| is_spaced && cuts[index].count(Kind::Time) > 0;
+        let is_header = |index: usize| {
+            self.is_label(index) && self.covers(index, &cuts[first]) && !is_banner(index)
+        };
         // Other lines may stand between a header and its rows, but then it must look like one.
         let is_near = |index: usize| (index + 1..first).all(|between| cuts[between].fits(width));
+        // A message comes again and again, and so does a name in the first column.
+        let is_once = |&index: &usize| {
+            cuts.iter().filter(|cut| cut.get(0).0 == cuts[index].get(0).0).count() <= 2
+        };
         let is_named = |&index: &usize| {
-            is_header(index) && (is_near(index) || width > 1 && has_plain_names(&cuts[index]))
+            let is_plain = || has_plain_names(&cuts[index]);
+            is_header(index)
+                && match width {
+                    1 => is_near(index) && (is_plain() || is_once(&index)),
+                    _ => is_near(index) || is_plain(),
+                }
         };
         if let Some(last) = (0..first).rfind(is_named) {
             return Ok(self.block(last));
@@ -154,8 +166,6 @@ impl<'h> Finder<'h> {
         // The log was joined before a restart, or settings that are numbers stand above the header.
         let heads_rows =
             |&index: &usize| is_header(index) && has_plain_names(&cuts[index]) && is_row(index + 1);
-        let is_once =
-            |&index: &usize| cuts.iter().filter(|cut| cut.cells == cuts[index].cells).count() <= 2;
         if let Some(later) = (first + 1..cuts.len() - 1).filter(heads_rows).find(is_once) {
             match (first..later).filter(|&index| is_row(index)).count() {
                 _ if width == 1 || is_spaced => {}
@@ -245,9 +255,15 @@ impl<'h> Finder<'h> {
         }
     }
 
-    /// Names in the comment above the first row, as NumPy and gnuplot write them.
-    fn in_comment(&self, first: usize, syntax: &Syntax) -> Option<Vec<String>> {
-        let (comment, mut cells) = (self.lines[first].comment?, Buffer::default());
+    /// Names in a comment above the first row, as NumPy and gnuplot write them. Units may follow.
+    fn in_comments(&self, first: usize, syntax: &Syntax) -> Option<Vec<String>> {
+        let lines = self.lines[first].comments.map(|it| self.in_comment(it?, syntax));
+        let units = |names: &Vec<String>| names.iter().filter(|name| is_unit(name)).count();
+        lines.into_iter().while_some().min_by_key(units)
+    }
+
+    fn in_comment(&self, comment: &str, syntax: &Syntax) -> Option<Vec<String>> {
+        let mut cells = Buffer::default();
         match syntax {
             // A space takes the place of the `#`.
             Syntax::Aligned(grid) => grid.cut_header(&format!(" {comment}"), &mut cells),

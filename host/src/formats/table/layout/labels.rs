@@ -14,7 +14,8 @@ impl Finder<'_> {
         let Self { cuts, lines, width, .. } = *self;
         let joins = |&index: &usize| {
             self.is_label(index)
-                && cuts[index].width() == cuts[last].width()
+                && (cuts[index].width() == cuts[last].width()
+                    || cuts[index].used() == cuts[last].used())
                 && !lines[index + 1].after_blank
         };
         let first = (0..last).rev().take_while(joins).last().unwrap_or(last);
@@ -69,7 +70,12 @@ impl Finder<'_> {
         let (mut names, mut lines) = (header.clone(), index..index + 1);
         let is_clear = |names: &[String]| names.iter().filter(|name| !name.is_empty()).all_unique();
         // A line of groups completes names that repeat, as in `Motor temp` and `Pump temp`.
-        for other in block.filter(|&other| other.abs_diff(index) == 1 && !is_units(&cuts[other])) {
+        // Only names that repeat are worth looking further than the next line for.
+        let reach = if is_clear(&names) { 1 } else { block.len() };
+        let others = block.filter(|&other| (1..=reach).contains(&other.abs_diff(index)));
+        for other in
+            others.filter(|&it| !is_units(&cuts[it])).sorted_by_key(|it| it.abs_diff(index))
+        {
             let (mut group, counts) = ("", header.iter().counts());
             let joined = header.iter().enumerate().map(|(column, name)| {
                 let own = cuts[other].get(column).0;

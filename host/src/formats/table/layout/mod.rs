@@ -3,6 +3,7 @@
 //! Each step has a file: `form` chooses how lines are cut, `header` finds the names, `survey`
 //! says what the columns hold, and `clocks` and `sensors` find the columns that label the rows.
 
+mod calendar;
 pub(super) mod clocks;
 mod find;
 mod form;

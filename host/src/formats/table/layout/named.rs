@@ -11,7 +11,7 @@ use crate::formats::table::cell::number::Spelling;
 use crate::formats::table::cell::{quantity, words};
 use crate::formats::table::syntax::Syntax;
 use crate::formats::table::syntax::names::{ABSENT, RECURRENCES};
-use crate::formats::table::syntax::pairs::{Envelope, Pairs, spells_object};
+use crate::formats::table::syntax::pairs::{Envelope, Headings, Pairs, spells_object};
 use crate::formats::table::syntax::prefix::Parts;
 use crate::formats::table::{Decimal, Kind, MAX_COLUMNS, unnamed_column};
 
@@ -41,7 +41,12 @@ pub(crate) fn choose(lines: &[&str], decimal: Option<Decimal>) -> Chosen {
     if has_decimal_commas {
         scanned = scan(true);
     }
-    tabulate(&scanned, |parts| Syntax::Named { parts, has_decimal_commas })
+    let headings = Headings::find(lines, &scanned);
+    let mut following = headings.clone();
+    let applied = lines.iter().zip(&mut scanned).map(|(line, pairs)| following.apply(line, pairs));
+    let titles = applied.filter(|&is_title| is_title).count();
+    let chosen = tabulate(&scanned, |parts| Syntax::Named { parts, has_decimal_commas, headings });
+    Chosen { score: chosen.score + titles as f64, ..chosen }
 }
 
 /// The cells of a table as named values, if a good part of its rows hold an object with readings.

@@ -18,10 +18,11 @@ const MAX_HEAD_BYTES: usize = 20 * MAX_LINE_BYTES;
 pub(crate) fn search(window: &mut Window, options: &Options) -> Result<(Found, bool), Error> {
     let (mut wanted, mut tried) = (USUAL_LINES, 0);
     loop {
-        let (text, flow) = (window.rest(), window.flow);
-        if flow != Flow::Lines || text.len() > 2 * tried || text.len() > MAX_HEAD_BYTES {
-            tried = text.len();
-            let head = Head::new(text, window.line, wanted, flow == Flow::End);
+        let (bytes, flow) = (window.rest().len(), window.flow);
+        if flow != Flow::Lines || bytes > 2 * tried || bytes > MAX_HEAD_BYTES {
+            tried = bytes;
+            window.join_signs(wanted);
+            let head = Head::new(window.rest(), window.line, wanted, flow == Flow::End);
             let is_final = head.is_full || flow == Flow::End;
             if is_final || flow == Flow::Lull && !head.lines.is_empty() {
                 match find(&head, window, options) {
@@ -36,7 +37,7 @@ pub(crate) fn search(window: &mut Window, options: &Options) -> Result<(Found, b
                     _ => {}
                 }
             }
-            if text.len() > MAX_HEAD_BYTES {
+            if bytes > MAX_HEAD_BYTES {
                 return Err(Error::new(&window.name, None, Problem::LongPreamble));
             }
         }

@@ -192,8 +192,8 @@ impl Sensor {
     #[inline]
     fn read_clock(&mut self, row: &Row) -> Result<bool, Error> {
         let Some(Clock { column, face, .. }) = &self.clock else { return Ok(false) };
-        if let Face::Stamps { date, .. } = face {
-            return Ok(self.stamps.push(date.map(|date| row.text(date)), row.text(*column)));
+        if let Face::Stamps { parts, .. } = face {
+            return Ok(self.stamps.push(parts, |part| row.text(part)));
         }
         let Cell::Number(count) = row.cell(*column)? else { return Ok(false) };
         Ok(count < std::mem::replace(&mut self.count, count) && *face != Face::Rows)
@@ -269,9 +269,9 @@ impl Sensor {
     /// What [`time`](Self::time) would be if this `row` came next.
     pub(crate) fn time_of(&self, row: &Row) -> Option<f64> {
         let Clock { column, face, .. } = self.clock.as_ref()?;
-        if let Face::Stamps { date, .. } = face {
+        if let Face::Stamps { parts, .. } = face {
             let mut stamps = self.stamps.clone();
-            stamps.push(date.map(|date| row.text(date)), row.text(*column));
+            stamps.push(parts, |part| row.text(part));
             return stamps.seconds();
         }
         let Ok(Cell::Number(count)) = row.cell(*column) else { return None };

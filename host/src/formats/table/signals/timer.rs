@@ -70,20 +70,23 @@ impl Stamps {
         Some(f64::from(3600 * pair(h, hh)? + 60 * pair(m, mm)? + pair(s, ss)?) + fraction)
     }
 
-    /// Takes the next stamp, whose `date` may be apart. Returns whether time has run backwards.
+    /// Takes the next stamp, and returns whether time has run backwards. Its `parts` are one column, a
+    /// date and a time, or the year, the month and so on down.
     #[inline]
-    pub(crate) fn push(&mut self, date: Option<&str>, time: &str) -> bool {
-        match date {
-            None => self.push_whole(time),
-            Some(date) => {
-                let mut joined = std::mem::take(&mut self.joined);
-                joined.clear();
-                joined.extend([date, " ", time]);
-                let runs_backwards = self.push_whole(&joined);
-                self.joined = joined;
-                runs_backwards
-            }
+    pub(crate) fn push<'c>(&mut self, parts: &[usize], cell: impl Fn(usize) -> &'c str) -> bool {
+        if let &[whole] = parts {
+            return self.push_whole(cell(whole));
         }
+        let mut joined = std::mem::take(&mut self.joined);
+        joined.clear();
+        if let &[date, time] = parts {
+            joined.extend([cell(date), " ", cell(time)]);
+        } else {
+            join_calendar(parts.iter().map(|&part| cell(part)), &mut joined);
+        }
+        let runs_backwards = self.push_whole(&joined);
+        self.joined = joined;
+        runs_backwards
     }
 
     #[inline]
@@ -145,6 +148,21 @@ impl Stamps {
     }
 }
 
+/// Spells `24`, `3`, `1` and `9` as `2024-03-01 09:00`.
+fn join_calendar<'c>(parts: impl Iterator<Item = &'c str>, stamp: &mut String) {
+    for (part, mark) in parts.zip(["", "-", "-", " ", ":", ":"]) {
+        let padding = match part.len() {
+            1 => "0",
+            2 if stamp.is_empty() => "20",
+            _ => "",
+        };
+        stamp.extend([mark, padding, part]);
+    }
+    if stamp.contains(' ') && !stamp.contains(':') {
+        stamp.push_str(":00");
+    }
+}
+
 fn seconds(stamp: Stamp, is_month_first: bool) -> Option<f64> {
     Some(
         stamp.date.map_or(Some(0.0), |date| date.seconds(is_month_first))?
@@ -168,7 +186,7 @@ mod tests {
                 let [day, hour, minute, second] =
                     [1 + time / 43_200, time / 3600 % 12, time / 60 % 60, time % 60];
                 let text = format!("2024-03-{day:02} {hour:02}:{minute:02}:{second:02}{ending}");
-                stamps.push(None, &text);
+                stamps.push(&[0], |_| &text);
                 assert_eq!(
                     stamps.seconds(),
                     Stamp::of(&text).and_then(|it| seconds(it, false)),

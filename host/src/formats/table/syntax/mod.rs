@@ -5,12 +5,13 @@ pub(super) mod lead;
 pub(super) mod names;
 pub(super) mod pairs;
 pub(super) mod prefix;
+pub(super) mod signs;
 pub(super) mod split;
 
 use super::{Form, Separator};
 use aligned::Grid;
 use lead::Lead;
-use pairs::Envelope;
+use pairs::{Envelope, Headings};
 
 /// All that it takes to cut a line into cells.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +23,7 @@ pub(crate) enum Syntax {
     Named {
         parts: prefix::Parts,
         has_decimal_commas: bool,
+        headings: Headings,
     },
     Nested(Separator, Envelope),
 }

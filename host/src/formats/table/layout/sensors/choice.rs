@@ -73,8 +73,9 @@ impl<'e> Evidence<'e> {
             None if is_word => self.is_named(column) && recurs && name.to_lowercase() != "source",
             None if self.is_named(column) && self.is_id(column) && !self.values.is_empty() => {
                 let is_explicit = name.len() > 2 && name.to_lowercase().ends_with("id");
-                recurs
-                    && (is_explicit || !self.has_long_runs(column) && self.sorts_readings(column))
+                // Among the readings of `vmstat`, `id` is the idle time.
+                let is_placed = !self.has_long_runs(column) && !self.is_amid_readings(column);
+                recurs && (is_explicit || is_placed && self.sorts_readings(column))
             }
             None => false,
         }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::shares::Shares;
+use super::take_turns;
 use crate::formats::table::cell::number::Spelling;
 use crate::formats::table::cell::stamp::DAY;
 use crate::formats::table::cell::{quantity, unit, words};
@@ -109,10 +110,18 @@ impl<'e> Evidence<'e> {
             && self.has_ids(column)
     }
 
-    /// Whether a column goes round the numbers from 1 up, and leaves none out.
+    /// Whether a column has several readings before it, and more after it.
+    pub(super) fn is_amid_readings(&self, column: usize) -> bool {
+        self.numbers().filter(|&it| it < column).count() > 1 && self.numbers().any(|it| it > column)
+    }
+
+    /// Whether a column goes round the numbers from 0 or 1 up, and leaves none out.
     fn counts_off(&self, column: usize) -> bool {
         let numbers = self.cells(column).unique().map(|cell| cell.parse::<usize>().ok()).sorted();
-        numbers.zip(1..).all(|(number, place)| number == Some(place)) && self.takes_turns(column)
+        let starts = |first| numbers.clone().eq((first..first + numbers.len()).map(Some));
+        // A relay goes round 0 and 1 too.
+        let is_switch = numbers.len() == 2 && !self.is_called(column, words::names_index);
+        (starts(1) || starts(0) && !is_switch) && self.takes_turns(column)
     }
 
     /// Whether a column's cells take a day or more to come round, as weekdays and shifts do.
@@ -151,7 +160,10 @@ impl<'e> Evidence<'e> {
 
     pub(super) fn is_named(&self, column: usize) -> bool {
         let is_log = self.value.is_some() && self.clock.is_some();
-        self.is_called(column, words::names_sensor) || is_log && self.is_id(column)
+        // What stood in a time's place is no clock, as the `[1]` of a register is not.
+        let Column { name, kind, .. } = &self.columns[column];
+        let is_label = name == prefix::TIME && *kind == Kind::Number;
+        is_label || self.is_called(column, words::names_sensor) || is_log && self.is_id(column)
     }
 
     pub(super) fn is_id(&self, column: usize) -> bool {
@@ -198,10 +210,14 @@ impl<'e> Evidence<'e> {
 
     /// Whether a column says something of a reading, but not whose it is.
     pub(super) fn is_remark(&self, column: usize) -> bool {
-        let tells_state = |cell| words::is_state(cell) || words::is_version(cell);
+        let tells_state = |cell: &&str| words::is_state(cell) || words::is_version(cell);
+        let states = self.cells(column).filter(tells_state).count();
+        // `ERR` may be one of many names that a device goes through, each with its value.
+        let is_list =
+            || self.value.is_some() && 2 * states < self.rows.len() && self.takes_turns(column);
         !self.is_named(column)
             && (self.is_called(column, words::names_remark)
-                || self.cells(column).any(tells_state)
+                || states > 0 && !is_list()
                 || self.tells_calendar(column))
     }
 
@@ -241,12 +257,8 @@ impl<'e> Evidence<'e> {
             }
     }
 
-    /// Whether each cell is nearly always followed by one and the same other cell.
     pub(super) fn takes_turns(&self, column: usize) -> bool {
-        let pairs = self.cells(column).tuple_windows::<(_, _)>().filter(|(a, b)| a != b).counts();
-        let usual =
-            pairs.into_iter().map(|((first, _), count)| (first, count)).into_grouping_map().max();
-        5 * usual.values().sum::<usize>() >= 4 * self.cells(column).count().saturating_sub(1)
+        take_turns(self.cells(column))
     }
 
     /// Whether rows often have the same time, and then nearly always different cells.

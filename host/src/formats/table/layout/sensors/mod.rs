@@ -99,6 +99,14 @@ impl Sensors {
     }
 }
 
+/// Whether each name is nearly always followed by one and the same other name.
+pub(crate) fn take_turns<'n>(names: impl Iterator<Item = &'n str> + Clone) -> bool {
+    let pairs = names.clone().tuple_windows::<(_, _)>().filter(|(a, b)| a != b).counts();
+    let usual =
+        pairs.into_iter().map(|((first, _), count)| (first, count)).into_grouping_map().max();
+    5 * usual.values().sum::<usize>() >= 4 * names.count().saturating_sub(1)
+}
+
 /// Whether two names may be one sensor's. A meter that changes its range gives `mV` for `V`.
 pub(crate) fn are_alike(a: &str, b: &str) -> bool {
     a.eq_ignore_ascii_case(b) || unit::convert(1.0, a, b).is_some()

@@ -5,12 +5,14 @@
 //! `accel[0]`. The later numbers of `accel: 1, 2, 3` are `accel 2` and `accel 3`. An object is read
 //! even where it stands within quotes, or in a table's cell, as the payload of a message does.
 
+mod headings;
 mod scanner;
 
 use std::ops::Range;
 
 use super::prefix::{Prefixed, is_count};
 use crate::formats::table::{Kind, MAX_COLUMNS, MAX_ROW_LINES};
+pub(crate) use headings::Headings;
 use scanner::Scanner;
 
 /// The longest name, in bytes. It bounds what a line's paths can add up to.
@@ -23,12 +25,19 @@ pub(crate) struct Envelope {
     pub has_decimal_commas: bool,
 }
 
+/// Where the parts of one named value are in the text of its [`Pairs`].
+struct Item {
+    /// The words before the name, which name no value themselves.
+    before: Range<usize>,
+    name: Range<usize>,
+    value: Range<usize>,
+}
+
 /// The named values of one line. The buffers are used again for the next.
 #[derive(Default)]
 pub(crate) struct Pairs {
     text: String,
-    /// Where each name and its value are in `text`.
-    items: Vec<[Range<usize>; 2]>,
+    items: Vec<Item>,
     path: String,
     pub time: String,
     pub source: String,
@@ -80,7 +89,7 @@ impl Pairs {
 
     /// Respells the numbers from item `first` on. JSON has points, but a table has one decimal mark.
     fn write_commas(&mut self, first: usize) {
-        for [_, value] in &self.items[first..] {
+        for Item { value, .. } in &self.items[first..] {
             let text = &self.text[value.clone()];
             if Kind::of(text) == Kind::Number
                 && let Some(point) = text.find('.')
@@ -91,7 +100,7 @@ impl Pairs {
     }
 
     fn restart(&mut self, time: &str, source: &str) {
-        self.text.clear();
+        source.clone_into(&mut self.text);
         self.items.clear();
         self.path.clear();
         time.clone_into(&mut self.time);
@@ -102,11 +111,32 @@ impl Pairs {
 
     /// Each name, with its value.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
-        self.items.iter().map(|[name, value]| (&self.text[name.clone()], &self.text[value.clone()]))
+        self.items.iter().map(|it| (&self.text[it.name.clone()], &self.text[it.value.clone()]))
     }
 
     pub(crate) fn value(&self, place: usize) -> &str {
-        &self.text[self.items[place][1].clone()]
+        &self.text[self.items[place].value.clone()]
+    }
+
+    /// The words before the first name.
+    fn first_heading(&self) -> &str {
+        self.items.first().map_or("", |item| &self.text[item.before.clone()])
+    }
+
+    fn rename(&mut self, place: usize, name: &str) {
+        self.items[place].name = self.text.len()..self.text.len() + name.len();
+        self.text.push_str(name);
+    }
+
+    /// Notes the words that stand before the next name.
+    fn precede(&mut self, words: &str) {
+        self.text.truncate(self.end());
+        self.text.push_str(words);
+    }
+
+    /// Where the latest value ends in the text.
+    fn end(&self) -> usize {
+        self.items.last().map_or(0, |item| item.value.end)
     }
 
     /// Adds a text as one value or, if it spells an object, as the values in that.
@@ -118,6 +148,18 @@ impl Pairs {
         }
     }
 
+    /// Adds a value that has only a `word` before it. Unless that is such as `RSSI`, it may come several
+    /// times in a line, and so follows the name at this `place`.
+    fn push_beside(&mut self, place: usize, word: &str, value: &str) {
+        let name = match word.contains(char::is_lowercase) {
+            true => [&self.text[self.items[place].name.clone()], word].join(" "),
+            false => word.into(),
+        };
+        let path = std::mem::replace(&mut self.path, name);
+        self.push(value);
+        self.path = path;
+    }
+
     fn push(&mut self, value: &str) {
         if self.path.len() > MAX_NAME_BYTES || self.items.len() > MAX_COLUMNS {
             self.is_broken = true;
@@ -125,7 +167,8 @@ impl Pairs {
         }
         let (start, middle) = (self.text.len(), self.text.len() + self.path.len());
         self.text.extend([&self.path, value]);
-        self.items.push([start..middle, middle..self.text.len()]);
+        let (before, name, value) = (self.end()..start, start..middle, middle..self.text.len());
+        self.items.push(Item { before, name, value });
     }
 }
 

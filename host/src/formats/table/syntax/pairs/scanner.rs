@@ -94,7 +94,8 @@ impl<'a> Scanner<'a, '_> {
         // `Air temp: 21` has a name of two words, but `reading temp=21` of one.
         let gap = label.rfind(if is_tight && !label.ends_with([')', ']']) { " " } else { "  " });
         let (before, name) = label.split_at(gap.unwrap_or(0));
-        let name = name.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '_');
+        let name =
+            name.trim_start_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '@'));
         self.note_source(before);
         let next = ahead(self.rest.trim_start());
         let (word, after) = next.split_at(word_length(next));
@@ -103,7 +104,7 @@ impl<'a> Scanner<'a, '_> {
             || name_before_quote(next).is_some();
         let is_source = !is_tight && leads_on && word.starts_with(char::is_alphabetic)
             || depth == 0 && self.pairs.items.is_empty() && next.starts_with('{');
-        if is_source || !name.contains(char::is_alphabetic) {
+        if is_source || !name.contains(char::is_alphabetic) && name != "@" {
             self.note_source(name);
         } else if name.contains('/') && words::is_source_file(name) {
             // The number of a line, as in `src/main.rs:42`, is no reading.
@@ -176,11 +177,13 @@ impl<'a> Scanner<'a, '_> {
         let name = self.pairs.path.len();
         for place in 2.. {
             self.skip_gap();
-            let word = &self.rest[..word_length(self.rest)];
-            if !starts_number(word) || word.contains(BINDERS) || Stamp::leading(self.rest).is_some()
-            {
+            // A target or a limit follows a slash: `T:209.7 /210.0`.
+            let next = self.rest.strip_prefix('/').map_or(self.rest, str::trim_start);
+            let word = &next[..word_length(next)];
+            if !starts_number(word) || word.contains(BINDERS) || Stamp::leading(next).is_some() {
                 return;
             }
+            self.rest = next;
             self.pairs.path.truncate(name);
             let _ = write!(self.pairs.path, " {place}");
             self.bare_value(0);
@@ -214,10 +217,14 @@ impl<'a> Scanner<'a, '_> {
     /// Notes words that name no value. Before the first value, they say where it comes from.
     fn note_source(&mut self, words: &str) {
         let words = words.trim();
+        let has_letters = words.contains(char::is_alphabetic);
         if !self.pairs.items.is_empty() {
             self.note_loose(words);
-        } else if words.contains(char::is_alphabetic) {
+        } else if has_letters {
             words.clone_into(&mut self.pairs.source);
+        }
+        if has_letters {
+            self.pairs.precede(words);
         }
     }
 
@@ -228,11 +235,26 @@ impl<'a> Scanner<'a, '_> {
             self.note_source(cell);
         } else {
             self.note_loose(cell);
+            self.pairs.precede(cell);
         }
     }
 
+    /// Notes the numbers that no mark binds to a name. After a reading, the word before one names it.
     fn note_loose(&mut self, words: &str) {
-        self.pairs.loose_numbers += words.split(' ').filter(|word| starts_number(word)).count();
+        let reading = self.pairs.items.len().checked_sub(1);
+        let reading = reading.filter(|&last| starts_number(self.pairs.value(last)));
+        let mut previous = "";
+        for word in words.split(' ').map(|word| word.trim_matches(['(', ')'])) {
+            // In `Fan 1 rpm=900 Fan 2 rpm=950`, it starts a heading.
+            let is_name = previous.chars().all(char::is_alphabetic)
+                && !self.pairs.first_heading().starts_with(previous);
+            match reading {
+                _ if !starts_number(word) => {}
+                Some(reading) if is_name => self.pairs.push_beside(reading, previous, word),
+                _ => self.pairs.loose_numbers += 1,
+            }
+            previous = word;
+        }
     }
 }
 
