@@ -215,7 +215,9 @@ impl Judge {
             return Some(if pairs.iter().next().is_some() { DAMAGED } else { stray(line) });
         }
         let new = names.new_in(pairs).collect_vec();
-        if !new.is_empty() {
+        // The code in `read failed: -5` is no new reading. If it were, a dead sensor would go unnoticed.
+        let is_failure = || !names.knows_any(pairs) && words::tells_of_failure(line);
+        if !new.is_empty() && !is_failure() {
             let end = memchr::memchr_iter(b'\n', later.as_bytes()).nth(LINES_AHEAD);
             if end.is_none()
                 && flow == Flow::Lines

@@ -23,6 +23,8 @@ fn a_name_is_another_reading_under_each_heading() {
             assert!([&read.values[1], &read.values[3]] == readings().each_ref(), "{form}");
         }
     }
+    let mixed = read(&log("", "Hall: up:1, air: $T\nLoft up:2, air: $H"));
+    assert_eq!(mixed.names, ["up", "Hall air", "Loft up", "Loft air"]);
     gives(&log("", "Fan 1 rpm=$T Fan 2 rpm=$H"), ["Fan 1 rpm", "Fan 2 rpm"]);
     gives(&log("", "Device: 1\nair: $T\nDevice: 2\nair: $H"), ["1 air", "2 air"]);
     let probes = read(&log("", "Probe 1: 5, air: $T\nProbe 2: 5, air: $H"));
@@ -60,4 +62,26 @@ fn a_word_names_the_number_after_it_among_named_values() {
     assert_eq!(read(&log("", "x=$T of 5 y=$H of 7")).names, ["x", "x of", "y", "y of"]);
     assert_eq!(read(&log("", "T:$T @:64 B@:$H")).names, ["T", "@", "B@"]);
     gives(&log("", "temp=$T hum=$H\nwifi: retry in 5 s"), NAMED);
+}
+
+#[test]
+fn brackets_may_hold_a_value_or_a_remark() {
+    for form in [
+        "temp[$T] hum[$H]",
+        "$C temp($T), hum($H)",
+        "temp [ $T ], hum [ $H ]",
+        "temp: $T (C) hum: $H (%)",
+        "LOOP: 2024-01-31 $C UTC ($E) temp: $T, hum: $H",
+    ] {
+        gives(&log("", form), NAMED);
+    }
+    gives(&log("", "Acc (mg) [ $T, $H ]"), ["Acc (mg)[0]", "Acc (mg)[1]"]);
+    gives(&log("", "('$TC', '$H%')"), ["column 1", "column 2"]);
+    gives(&log("", "ADC[0] volts $T\nADC[1] volts $H"), ["ADC[0]", "ADC[1]"]);
+}
+
+#[test]
+fn an_address_is_a_value_and_may_name_a_sensor() {
+    let form = "found: c4:7f:51:0a:3b:e1 (RSSI $T)\nfound: 1f:19:6d:88:40:ab (RSSI $H)";
+    gives(&log("", form), ["c4:7f:51:0a:3b:e1 RSSI", "1f:19:6d:88:40:ab RSSI"]);
 }

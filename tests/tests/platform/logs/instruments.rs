@@ -114,3 +114,38 @@ fn an_idle_time_called_id_names_no_sensor() {
     let rows = (0..ROWS).map(|_| row()).collect::<String>();
     assert_eq!(read(&format!("r in us id wa\n{rows}")).names, ["r", "in", "us", "id", "wa"]);
 }
+
+#[test]
+fn a_banner_is_no_header_though_it_has_a_word_for_each_cell() {
+    let found = "12:00:00 -> AHT10 or AHT20 found\n";
+    gives(&log(found, "$C -> temp: $T degrees C\n$C -> hum: $H% rH"), NAMED);
+    let booted = "I (29) boot: IDF second stage loader\n";
+    gives(&log(booted, "I ($M) app: temp $T hum $H"), NAMED);
+    gives(&log("*** Booting Zephyr OS build ***\n", "temp $T hum $H"), NAMED);
+}
+
+#[test]
+fn the_means_above_a_header_are_no_rows() {
+    let head = ",MEAN:,21.5,40\n,DEVIATION:,0.3,2.9\nTime (HH:mm:ss),Site,temp,hum\n";
+    gives(&log(head, "$C,River,$T,$H"), NAMED);
+}
+
+#[test]
+fn a_date_may_be_packed_into_a_number() {
+    let stamps = |form: fn(usize, usize) -> String| {
+        let rows = lines("$T,$H").into_iter().enumerate();
+        let rows = rows.map(|(row, it)| format!("{},{it}", form(1 + row / 24, row % 24)));
+        gives(&rows.collect::<String>(), ["column 2", "column 3"]).seconds
+    };
+    let hours =
+        (0..ROWS).map(|row| Some(1_704_067_200.0 + 3600.0 * row as f64)).collect::<Vec<_>>();
+    assert_eq!(stamps(|day, hour| format!("202401{day:02}{hour:02}")), hours);
+    assert_eq!(stamps(|day, hour| format!("202401{day:02}{hour:02}0000")), hours);
+    assert_eq!(
+        gives(&log("date,time,temp,hum\n", "20240101,$C,$T,$H"), NAMED).seconds[0],
+        hours[12]
+    );
+    // The seconds since 1970 will start with 20 too.
+    let later = (2_024_010_100..).zip(lines("$T,$H")).map(|(time, line)| format!("{time},{line}"));
+    assert_eq!(read(&later.collect::<String>()).rate, Some(1.0));
+}

@@ -390,6 +390,28 @@ fn a_sensor_that_dies_leaves_missing_readings() {
 }
 
 #[test]
+fn the_code_of_a_failure_is_no_reading() {
+    for (form, dead) in [
+        ("temp=$T hum=$H", "Failed to read the sensor: -5\n"),
+        ("temp=$T hum=$H", "Failed to read the sensor (-5)\n"),
+        ("temp=$T hum=$H", "i2c: read FAILED -5\n"),
+        ("[$C] <inf> app: temp=$T hum=$H", "[12:30:00] <err> app: fetch failed: -5\n"),
+    ] {
+        for start in [0, 20] {
+            let read = read(&(log(&dead.repeat(start), form) + &dead.repeat(50)));
+            assert_eq!(read.names, NAMED, "{dead}");
+            assert!(
+                read.values[1].iter().skip(ROWS).map(|it| it.is_nan()).eq([true; 49]),
+                "{dead}"
+            );
+        }
+    }
+    let objects = log("", r#"{"temp":$T,"hum":$H}"#) + &"{\"error\":-5}\n".repeat(50);
+    assert_eq!(read(&objects).values[1].len(), ROWS + 49);
+    gives(&log("", "temp: $T\nposition error: $H"), ["temp", "position error"]);
+}
+
+#[test]
 fn each_part_of_a_layout_can_be_overridden() {
     let names = |text: &str, options| read_with(text, &options).names;
     let (all, counted) = (Options::default, log("n,temp\n", "$N,$T"));

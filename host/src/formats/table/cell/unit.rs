@@ -56,7 +56,7 @@ pub(crate) fn convert(value: f64, from: &str, to: &str) -> Option<f64> {
 /// Takes apart a number with a unit, such as `21.5 °C` or `$12`. The punctuation that a device
 /// puts round its rows, as in `(21.5` or `40;`, counts as a unit too.
 pub(crate) fn split(cell: &str) -> Option<(Spelling, &str)> {
-    let rest = cell.trim_start_matches(['$', '€', '£', '¥', '(', '[', '{', '<', '>']);
+    let rest = cell.trim_start_matches(['$', '€', '£', '¥', '(', '[', '{', '<', '>', '\'']);
     let before = &cell[..cell.len() - rest.len()];
     let rest = rest.trim_start();
     let (number, spaced) = rest.split_at(Some(number_length(rest)).filter(|&length| length > 0)?);

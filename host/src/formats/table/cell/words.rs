@@ -106,6 +106,12 @@ pub(crate) fn is_source_file(word: &str) -> bool {
     word.rsplit_once('.').is_some_and(|(_, end)| lists("c cc cpp h hpp ino rs py java go js", end))
 }
 
+/// Whether a word is such as `c4:7f:51:0a:3b:e1`.
+pub(crate) fn is_address(word: &str) -> bool {
+    let is_byte = |part: &str| part.len() == 2 && part.bytes().all(|it| it.is_ascii_hexdigit());
+    word.len() >= 17 && word.split(':').all(is_byte)
+}
+
 /// The runs of letters in a text.
 pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())

@@ -118,8 +118,8 @@ fn prefixed(
     let is_fragile =
         |line: &&Prefixed| line.time.split_whitespace().any(|word| Stamp::of(word).is_none());
     let is_fragile = 2 * split.iter().filter(is_fragile).count() > split.len();
-    if trial.width == 1 && trial.is_headed && parts.source {
-        // Any short message would pass for the header of one column.
+    if !trial.is_strict() && trial.is_headed && parts.source {
+        // Any short message would pass for a header.
         trial.score /= 2.0;
     }
     let wins = match plain.separator {

@@ -8,6 +8,7 @@ use super::head::{Cut, Line};
 use crate::formats::table::cell::unit::is_unit;
 use crate::formats::table::cell::{quantity, words};
 use crate::formats::table::syntax::Syntax;
+use crate::formats::table::syntax::prefix::Prefixed;
 use crate::formats::table::syntax::split::{Buffer, Splitter};
 use crate::formats::table::{Kind, Problem, Separator};
 
@@ -113,6 +114,20 @@ impl<'h> Finder<'h> {
                 && cut.used() - self.width <= self.width
     }
 
+    /// Whether a line has no time where the rows do, as the means above a table have none.
+    fn lacks_time(&self, cut: &Cut) -> bool {
+        cut.count(Kind::Time) == 0 && self.typed.iter().any(|&(_, kind, _)| kind == Kind::Time)
+    }
+
+    /// Whether some words above the `first` row are a message: they tell a time, outnumber its cells,
+    /// or come from another source.
+    fn is_banner(&self, index: usize, first: usize, syntax: &Syntax) -> bool {
+        let source = |index: usize| Prefixed::with_source(self.lines[index].text).source;
+        self.cuts[index].count(Kind::Time) > 0
+            || self.cuts[index].used() > self.width + 1
+            || syntax.parts().source && source(index) != source(first)
+    }
+
     /// The top of the table. A problem comes with the index of its line.
     pub(crate) fn find(
         &self,
@@ -123,9 +138,7 @@ impl<'h> Finder<'h> {
             Some(true) => self.top(0, 0..1),
             Some(false) => return Ok(Top::default()),
             None if self.typed.is_empty() => self.above_words(),
-            None => {
-                self.above_readings(syntax.separator().is_none_or(|it| it == Separator::Space))?
-            }
+            None => self.above_readings(syntax)?,
         };
         if top.header.is_none() {
             top.header = self.in_comments(top.start, syntax);
@@ -134,15 +147,18 @@ impl<'h> Finder<'h> {
         Ok(top)
     }
 
-    /// The top of a table with numbers. If it `is_spaced`, any short message looks like a header.
-    fn above_readings(&self, is_spaced: bool) -> Result<Top, (usize, Problem)> {
+    /// The top of a table with numbers.
+    fn above_readings(&self, syntax: &Syntax) -> Result<Top, (usize, Problem)> {
         let Self { cuts, width, .. } = *self;
+        // Between spaces, any short message looks like a header.
+        let is_spaced = syntax.separator().is_none_or(|it| it == Separator::Space);
         let is_row = |index: usize| {
             let cut = &cuts[index];
             cut.fits(width) && self.values(cut) > 0 && self.strays(cut).next().is_none()
         };
-        let first = (0..cuts.len()).find(|&index| is_row(index)).unwrap_or(cuts.len() - 1);
-        let is_banner = |index: usize| is_spaced && cuts[index].count(Kind::Time) > 0;
+        let first = (0..cuts.len()).find(|&index| is_row(index) && !self.lacks_time(&cuts[index]));
+        let first = first.unwrap_or(cuts.len() - 1);
+        let is_banner = |index: usize| is_spaced && self.is_banner(index, first, syntax);
         let is_header = |index: usize| {
             self.is_label(index) && self.covers(index, &cuts[first]) && !is_banner(index)
         };
@@ -179,8 +195,9 @@ impl<'h> Finder<'h> {
                 }
             }
         }
-        let fitting =
-            (0..first).rev().take_while(|&index| cuts[index].fits(width)).last().unwrap_or(first);
+        let may_be_row =
+            |&index: &usize| cuts[index].fits(width) && !(self.is_label(index) && is_banner(index));
+        let fitting = (0..first).rev().take_while(may_be_row).last().unwrap_or(first);
         if fitting < first && self.has_numbers_as_names(fitting) {
             return Ok(self.top(fitting, fitting..fitting + 1));
         }

@@ -147,7 +147,13 @@ fn tabulate(scanned: &[Pairs], syntax: impl FnOnce(Parts) -> Syntax) -> Chosen {
 /// settings above a table, come seldom.
 fn recurring_names(scanned: &[Pairs]) -> IndexMap<&str, bool> {
     let mut names = IndexMap::<&str, (u64, bool, bool)>::new();
-    for pairs in scanned.iter().filter(|pairs| !pairs.is_broken) {
+    // A line of its own may have the `error` of a controller, but what has `failed` gives no reading.
+    let has_failed = |pairs: &Pairs| {
+        let numbers = pairs.iter().filter(|(_, value)| Kind::of(value) == Kind::Number);
+        let name = numbers.exactly_one().map_or("", |(name, _)| name);
+        words::words(name).any(|word| word.eq_ignore_ascii_case("failed"))
+    };
+    for pairs in scanned.iter().filter(|pairs| !pairs.is_broken && !has_failed(pairs)) {
         for (name, value) in pairs.iter() {
             let (count, has_readings, is_in_object) = names.entry(name).or_default();
             *count += 1;

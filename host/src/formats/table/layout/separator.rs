@@ -196,6 +196,7 @@ fn quality(cut: &Cut, separator: Separator) -> f64 {
                     || is_loose
                         && cell.trim_end_matches([',', ';']).contains([',', ';', '|', '\t'])
                     || has_digit && cell.contains([',', ';', '|', '\t', ':', '='])
+                    || has_digit && cell.contains('[') && !cell.contains(']')
                     || has_digit && cell.contains(' ') && !is_name =>
             {
                 0.0

@@ -74,15 +74,19 @@ impl Stamps {
     /// date and a time, or the year, the month and so on down.
     #[inline]
     pub(crate) fn push<'c>(&mut self, parts: &[usize], cell: impl Fn(usize) -> &'c str) -> bool {
-        if let &[whole] = parts {
-            return self.push_whole(cell(whole));
+        let first = cell(parts[0]);
+        if parts.len() == 1 && !is_packed(first) {
+            return self.push_whole(first);
         }
         let mut joined = std::mem::take(&mut self.joined);
         joined.clear();
-        if let &[date, time] = parts {
-            joined.extend([cell(date), " ", cell(time)]);
-        } else {
-            join_calendar(parts.iter().map(|&part| cell(part)), &mut joined);
+        match *parts {
+            [_] => {
+                let later = (4..first.len()).step_by(2).map(|at| &first[at..at + 2]);
+                join_calendar([&first[..4]].into_iter().chain(later), &mut joined);
+            }
+            [_, time] => joined.extend([first, " ", cell(time)]),
+            _ => join_calendar(parts.iter().map(|&part| cell(part)), &mut joined),
         }
         let runs_backwards = self.push_whole(&joined);
         self.joined = joined;
@@ -146,6 +150,15 @@ impl Stamps {
             self.offset += was - is;
         }
     }
+}
+
+/// Whether a cell is such as `20240131`, with or without the hour, the minute and the second.
+#[inline]
+pub(crate) fn is_packed(cell: &str) -> bool {
+    matches!(cell.len(), 8 | 10 | 12 | 14)
+        && (cell.starts_with("19") || cell.starts_with("20"))
+        && cell.bytes().all(|byte| byte.is_ascii_digit())
+        && cell.get(8..10) <= Some("24")
 }
 
 /// Spells `24`, `3`, `1` and `9` as `2024-03-01 09:00`.

@@ -52,6 +52,10 @@ impl Names {
         })
     }
 
+    pub(crate) fn knows_any(&self, pairs: &Pairs) -> bool {
+        pairs.iter().any(|(name, _)| self.column(name).is_some())
+    }
+
     /// The names of a line that have a number and no column.
     pub(crate) fn new_in<'p>(&self, pairs: &'p Pairs) -> impl Iterator<Item = (&'p str, &'p str)> {
         pairs.iter().filter(move |&(name, value)| {

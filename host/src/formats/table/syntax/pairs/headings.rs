@@ -27,8 +27,8 @@ pub(crate) struct Headings {
 }
 
 impl Headings {
-    /// Finds the names that one source has under several headings. Different sources are told apart
-    /// as sensors, which takes more proof: `OK` and `FAIL` may stand there too.
+    /// Finds the names that have several headings. If each is just its line's source, they are told
+    /// apart as sensors, which takes more proof: `OK` and `FAIL` may stand there too.
     pub(crate) fn find(lines: &[&str], scanned: &[Pairs]) -> Self {
         let lines = lines.iter().zip(scanned).filter(|(_, pairs)| !pairs.is_object);
         let lines = lines.map(|(line, pairs)| (message(line, pairs), pairs)).collect_vec();
@@ -41,12 +41,18 @@ impl Headings {
             }
         }
         let headed = named.iter().filter(|(.., (heading, _))| !heading.is_empty());
-        let counts = headed.counts_by(|&(_, source, (heading, name))| (source, name, heading));
+        let counts = headed.counts_by(|&(_, source, (heading, name))| {
+            (name, (heading, as_heading(source) == Some(heading)))
+        });
         let least = (lines.len() / 8).clamp(2, RECURRENCES as usize);
-        let recurring = counts.into_iter().filter(|&(_, count)| count >= least);
-        let shared = recurring.map(|((source, name, _), _)| (source, name)).duplicates();
-        let shared = shared.map(|(_, name)| name).filter(|name| !words::names_time(name));
-        let shared: FxHashSet<_> = shared.map(String::from).collect();
+        let recurring = counts.into_iter().filter(|&(_, count)| count >= least).map(|(it, _)| it);
+        let is_shared = |(name, headings): &(&str, Vec<(&str, bool)>)| {
+            !headings.iter().map(|(heading, _)| heading).all_equal()
+                && !headings.iter().all(|&(_, is_source)| is_source)
+                && !words::names_time(name)
+        };
+        let shared = recurring.into_group_map().into_iter().filter(is_shared);
+        let shared: FxHashSet<_> = shared.map(|(name, _)| name.to_owned()).collect();
         // Reading starts at the first row, which is below its title.
         let first = named.iter().find(|(.., (_, name))| shared.contains(*name));
         let title = first.map_or("", |&(title, ..)| title).into();

@@ -13,7 +13,7 @@ use std::ops::Range;
 use super::prefix::{Prefixed, is_count};
 use crate::formats::table::{Kind, MAX_COLUMNS, MAX_ROW_LINES};
 pub(crate) use headings::Headings;
-use scanner::Scanner;
+use scanner::{BINDERS, Scanner};
 
 /// The longest name, in bytes. It bounds what a line's paths can add up to.
 const MAX_NAME_BYTES: usize = 256;
@@ -62,8 +62,11 @@ impl Pairs {
         }
         self.restart(time, source);
         let mut scanner = Scanner { rest: message, pairs: self, has_decimal_commas };
-        if message.starts_with("[{") && message.ends_with(']') {
-            scanner.value(0);
+        match message.as_bytes() {
+            [b'[', b'{', .., b']'] => _ = scanner.value(0),
+            [.., b']'] if !message.contains(BINDERS) => scanner.bracketed_members('['),
+            [.., b')'] if !message.contains(BINDERS) => scanner.bracketed_members('('),
+            _ => {}
         }
         scanner.members(0);
     }
@@ -114,6 +117,10 @@ impl Pairs {
         self.items.iter().map(|it| (&self.text[it.name.clone()], &self.text[it.value.clone()]))
     }
 
+    fn name(&self, place: usize) -> &str {
+        &self.text[self.items[place].name.clone()]
+    }
+
     pub(crate) fn value(&self, place: usize) -> &str {
         &self.text[self.items[place].value.clone()]
     }
@@ -148,13 +155,7 @@ impl Pairs {
         }
     }
 
-    /// Adds a value that has only a `word` before it. Unless that is such as `RSSI`, it may come several
-    /// times in a line, and so follows the name at this `place`.
-    fn push_beside(&mut self, place: usize, word: &str, value: &str) {
-        let name = match word.contains(char::is_lowercase) {
-            true => [&self.text[self.items[place].name.clone()], word].join(" "),
-            false => word.into(),
-        };
+    fn push_as(&mut self, name: String, value: &str) {
         let path = std::mem::replace(&mut self.path, name);
         self.push(value);
         self.path = path;

@@ -7,7 +7,7 @@ use crate::formats::table::cell::stamp::Stamp;
 use crate::formats::table::cell::{unit, words};
 use crate::formats::table::syntax::prefix::{Prefixed, ahead, is_better_time};
 
-const BINDERS: [char; 2] = [':', '='];
+pub(super) const BINDERS: [char; 2] = [':', '='];
 const DELIMITERS: [char; 6] = [',', ';', '|', '&', '\t', '\n'];
 pub(super) const QUOTES: [char; 2] = ['"', '\''];
 const MAX_DEPTH: usize = 32;
@@ -93,13 +93,16 @@ impl<'a> Scanner<'a, '_> {
         let label = label.trim_end();
         // `Air temp: 21` has a name of two words, but `reading temp=21` of one.
         let gap = label.rfind(if is_tight && !label.ends_with([')', ']']) { " " } else { "  " });
-        let (before, name) = label.split_at(gap.unwrap_or(0));
+        // What is in brackets before a name belongs to the last value: `Alt: 15 (m) SIV: 9`.
+        let remark = label.starts_with(['(', '[']).then(|| label.find(") ").or(label.find("] ")));
+        let (before, name) =
+            label.split_at(gap.max(remark.flatten().map(|at| at + 1)).unwrap_or(0));
         let name =
             name.trim_start_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '@'));
         self.note_source(before);
         let next = ahead(self.rest.trim_start());
         let (word, after) = next.split_at(word_length(next));
-        let leads_on = word.contains(BINDERS)
+        let leads_on = word.contains(BINDERS) && !words::is_address(word)
             || after.trim_start().starts_with(BINDERS)
             || name_before_quote(next).is_some();
         let is_source = !is_tight && leads_on && word.starts_with(char::is_alphabetic)
@@ -239,21 +242,46 @@ impl<'a> Scanner<'a, '_> {
         }
     }
 
-    /// Notes the numbers that no mark binds to a name. After a reading, the word before one names it.
+    /// Notes the numbers that no mark binds to a name. The word before one names it if a reading has
+    /// come just before, or if it is such as `RSSI`. Any other is part of a message.
     fn note_loose(&mut self, words: &str) {
-        let reading = self.pairs.items.len().checked_sub(1);
-        let reading = reading.filter(|&last| starts_number(self.pairs.value(last)));
+        let last = self.pairs.items.len().checked_sub(1);
         let mut previous = "";
         for word in words.split(' ').map(|word| word.trim_matches(['(', ')'])) {
-            // In `Fan 1 rpm=900 Fan 2 rpm=950`, it starts a heading.
-            let is_name = previous.chars().all(char::is_alphabetic)
-                && !self.pairs.first_heading().starts_with(previous);
-            match reading {
-                _ if !starts_number(word) => {}
-                Some(reading) if is_name => self.pairs.push_beside(reading, previous, word),
+            let name = std::mem::replace(&mut previous, word);
+            if !starts_number(word) {
+                continue;
+            }
+            // In `Fan 1 rpm=900 Fan 2 rpm=950`, the word starts a heading.
+            let is_name = name.chars().all(char::is_alphabetic)
+                && !self.pairs.first_heading().starts_with(name);
+            match last.filter(|_| is_name) {
+                Some(_) if !name.contains(char::is_lowercase) => {
+                    self.pairs.push_as(name.into(), word)
+                }
+                // A word such as `of` may come several times in a line.
+                Some(last) if starts_number(self.pairs.value(last)) => {
+                    self.pairs.push_as([self.pairs.name(last), name].join(" "), word);
+                }
                 _ => self.pairs.loose_numbers += 1,
             }
-            previous = word;
+        }
+    }
+
+    /// Reads a line that has each value in brackets behind its name: `R[512] IR[608]`.
+    pub(super) fn bracketed_members(&mut self, open: char) {
+        while let Some(length) = self.rest.find(open) {
+            let name = self.take(length).trim();
+            // In `temp 21 (70)`, the brackets only repeat a reading.
+            if name.is_empty() || name.rsplit(' ').any(starts_number) {
+                return self.give_up();
+            }
+            let count = self.pairs.items.len();
+            self.named(name, 1);
+            if self.pairs.items.len() == count + 1 && self.pairs.name(count).ends_with("[0]") {
+                self.pairs.items[count].name.end -= "[0]".len();
+            }
+            self.skip_gap();
         }
     }
 }
