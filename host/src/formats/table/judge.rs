@@ -226,8 +226,9 @@ impl Judge {
             {
                 return None;
             }
-            let ahead =
-                &later[..later.floor_char_boundary(end.unwrap_or(usize::MAX).min(MAX_LINE_BYTES))];
+            // Each name is sought by itself, so many get a shorter look.
+            let most = MAX_LINE_BYTES / new.len().div_ceil(16);
+            let ahead = &later[..later.floor_char_boundary(end.unwrap_or(usize::MAX).min(most))];
             for (name, value) in new {
                 if (pairs.is_object || names.recurs(name, ahead)) && names.add(name) {
                     let unit = super::cell::quantity(value).map_or("", |(_, unit)| unit).into();

@@ -99,7 +99,7 @@ fn a_word_before_the_values_may_name_their_sensor() {
 /// Looking to the end of such a line from each of its marks would take minutes.
 #[test]
 fn a_long_line_without_spaces_is_read_in_one_pass() {
-    for piece in ["1:1", "{info:", "[", "a::", "error:", "+ "] {
+    for piece in ["1:1", "{info:", "[", "a::", "error:", "+ ", "x=1,"] {
         let junk = piece.repeat(300_000 / piece.len()) + "\n";
         gives(&interrupted("", "$C temp=$T hum=$H", &junk), NAMED);
     }

@@ -7,11 +7,24 @@ use std::ops::Range;
 
 use jiff::civil;
 
-use super::words::{entries, lists};
+use super::words::lists;
 
-const MONTHS: &str = "january february march april may june july august september october november \
-                      december";
-const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+const WEEKDAYS: [&str; 7] =
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 /// Zones by name are passed over: only differences between stamps matter.
 const ZONES: &str = "z utc gmt wet bst cet cest eet eest msk ist jst kst aest aedt est edt cst cdt mst \
                      mdt pst pdt";
@@ -59,8 +72,9 @@ impl Stamp {
 
     /// The stamp at the start of a text, and what follows it.
     pub(crate) fn leading(text: &str) -> Option<(Self, &str)> {
-        // A digit comes within a weekday and a month.
-        text.bytes().take(24).find(u8::is_ascii_digit)?;
+        // A digit comes within a weekday and a month, and only gaps stand between those.
+        let is_before_digits = |byte: &u8| byte.is_ascii_alphabetic() || b" -/.,".contains(byte);
+        text.bytes().take(24).find(|byte| !is_before_digits(byte)).filter(u8::is_ascii_digit)?;
         let mut text = Text(text);
         let mut date = text.attempt(Text::date);
         let time = text.attempt(|text| {
@@ -140,13 +154,13 @@ impl<'a> Text<'a> {
     }
 
     /// The place, from 1, of the name in a list that the next word begins.
-    fn name(&mut self, names: &str) -> Option<i32> {
+    fn name(&mut self, names: &[&str]) -> Option<i32> {
         self.attempt(|text| {
             let word = Some(text.run(u8::is_ascii_alphabetic)).filter(|word| word.len() >= 3)?;
-            let begins = |name: &[u8]| {
-                name.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word.as_bytes()))
+            let begins = |name: &&str| {
+                name.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word))
             };
-            Some(entries(names).position(begins)? as i32 + 1)
+            Some(names.iter().position(begins)? as i32 + 1)
         })
     }
 
@@ -163,10 +177,10 @@ impl<'a> Text<'a> {
     fn date(&mut self) -> Option<Date> {
         const GAPS: &[char] = &[' ', '-', '/', '.', ','];
         let plain = |year, month, day| Some(Date { year, month, day, may_swap: false });
-        if self.name(WEEKDAYS).is_some() {
+        if self.name(&WEEKDAYS).is_some() {
             self.skip(GAPS);
         }
-        if let Some(month) = self.name(MONTHS) {
+        if let Some(month) = self.name(&MONTHS) {
             self.skip(GAPS);
             let day = self.number(&[1, 2])?;
             let year = self.attempt(|text| text.skip(GAPS).then(|| text.number(&[4]))?);
@@ -178,14 +192,14 @@ impl<'a> Text<'a> {
         }
         if let Some(year) = self.number(&[4]) {
             let mark = self.mark(&['-', '/', '.'])?;
-            let month = self.name(MONTHS).or_else(|| self.number(&[1, 2]))?;
+            let month = self.name(&MONTHS).or_else(|| self.number(&[1, 2]))?;
             return match self.mark(&[mark]) {
                 Some(_) => plain(year, month, self.number(&[1, 2])?),
                 None => plain(year, month, 1).filter(|_| mark == '-' && self.0.is_empty()),
             };
         }
         let day = self.number(&[1, 2])?;
-        if let Some(month) = self.attempt(|text| text.skip(GAPS).then(|| text.name(MONTHS))?) {
+        if let Some(month) = self.attempt(|text| text.skip(GAPS).then(|| text.name(&MONTHS))?) {
             // In `1 Jan 12:00:05`, the hour is no year.
             let year = self.attempt(|text| {
                 text.skip(GAPS);

@@ -78,6 +78,12 @@ impl Stamps {
         if parts.len() == 1 && !is_packed(first) {
             return self.push_whole(first);
         }
+        self.push_joined(parts, cell)
+    }
+
+    #[inline(never)]
+    fn push_joined<'c>(&mut self, parts: &[usize], cell: impl Fn(usize) -> &'c str) -> bool {
+        let first = cell(parts[0]);
         let mut joined = std::mem::take(&mut self.joined);
         joined.clear();
         match *parts {

@@ -92,7 +92,10 @@ impl<'a> Scanner<'a, '_> {
         self.pairs.has_equals_sign |= is_equals_sign;
         let label = label.trim_end();
         // `Air temp: 21` has a name of two words, but `reading temp=21` of one.
-        let gap = label.rfind(if is_tight && !label.ends_with([')', ']']) { " " } else { "  " });
+        let gap = match is_tight && !label.ends_with([')', ']']) {
+            true => label.rfind(' '),
+            false => label.as_bytes().windows(2).rposition(|pair| pair == b"  "),
+        };
         // What is in brackets before a name belongs to the last value: `Alt: 15 (m) SIV: 9`.
         let remark = label.starts_with(['(', '[']).then(|| label.find(") ").or(label.find("] ")));
         let (before, name) =
@@ -167,7 +170,8 @@ impl<'a> Scanner<'a, '_> {
         }
         if let Some(next) = text[length..].strip_prefix(' ') {
             let (word, after) = next.split_at(word_length(next));
-            if word != "-" && unit::is_known(word) && !after.trim_start().starts_with(BINDERS) {
+            let is_name = word.contains(BINDERS) || after.trim_start().starts_with(BINDERS);
+            if word != "-" && !is_name && unit::is_known(word) {
                 length += 1 + word.len();
             }
         }
