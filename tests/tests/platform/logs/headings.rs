@@ -23,6 +23,7 @@ fn a_name_is_another_reading_under_each_heading() {
             assert!([&read.values[1], &read.values[3]] == readings().each_ref(), "{form}");
         }
     }
+    gives(&log("", "Hall air: $T, ms: $M\nLoft air: $H, ms: $M"), ["Hall air", "Loft air"]);
     let mixed = read(&log("", "Hall: up:1, air: $T\nLoft up:2, air: $H"));
     assert_eq!(mixed.names, ["up", "Hall air", "Loft up", "Loft air"]);
     gives(&log("", "Fan 1 rpm=$T Fan 2 rpm=$H"), ["Fan 1 rpm", "Fan 2 rpm"]);

@@ -76,6 +76,7 @@ fn a_time_stamp_may_have_a_column_for_each_part() {
 fn names_are_found_beside_settings_and_under_serial_numbers() {
     let rigol = "X,temp,hum,Start,Increment,\nSequence,Volt,Volt,-1.5e-03,2.0e-06\n";
     gives(&log(rigol, "$N,$T,$H,"), NAMED);
+    gives(&log("Details;Values;;\nno;temp;hum;eor\n", "$N;$T;$H;eor"), NAMED);
     let inverter = ";SN 7;SN 7\n;SB 40;SB 40\n;temp;hum\n;Analog;Analog\nHH:mm:ss;W;V\n";
     gives(&log(inverter, "$C;$T;$H"), ["SN 7 temp", "SN 7 hum"]);
     let banner = "[12:00:00][I][app:100]: Built on Jan 10:11:12\n";
@@ -145,6 +146,8 @@ fn a_date_may_be_packed_into_a_number() {
         gives(&log("date,time,temp,hum\n", "20240101,$C,$T,$H"), NAMED).seconds[0],
         hours[12]
     );
+    let torn = log("date,time,temp,hum\n", "20240101,$C,$T,$H").replacen("20240101", "", 1);
+    gives(&torn, NAMED);
     // The seconds since 1970 will start with 20 too.
     let later = (2_024_010_100..).zip(lines("$T,$H")).map(|(time, line)| format!("{time},{line}"));
     assert_eq!(read(&later.collect::<String>()).rate, Some(1.0));

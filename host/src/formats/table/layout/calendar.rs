@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::clocks::Motion;
 use super::head::Cut;
+use super::motion::Motion;
 use crate::formats::table::cell::words;
 use crate::formats::table::signals::timer::is_packed;
 use crate::formats::table::{Column, Kind};
@@ -21,14 +21,15 @@ const NAMES: [&str; 6] = [
 /// a direction, and they leave the table some readings.
 pub(super) fn parts(rows: &[Cut], columns: &[Column]) -> Vec<usize> {
     let numbers = columns.iter().positions(|column| column.kind == Kind::Number).collect_vec();
-    let is_packed = |it: &&usize| rows.iter().all(|row| is_packed(row.get(**it).0));
+    let is_packed =
+        |it: &&usize| 2 * rows.iter().filter(|row| is_packed(row.get(**it).0)).count() > rows.len();
     let packed = numbers.iter().filter(is_packed).map(|&column| vec![column]);
     let named = Some(named(&numbers, columns)).filter(|parts| parts.len() >= 3);
     let spell_dates = |parts: &Vec<usize>| {
         let (motion, _) = Motion::of_stamps(rows, parts);
         let is_named = parts.len() > 1 || words::names_time(&columns[parts[0]].name);
-        10 * motion.len() >= 9 * rows.len()
-            && (motion.keeps_direction() || is_named && motion.stands_still())
+        10 * motion.values.len() >= 9 * rows.len()
+            && (motion.keeps_direction() || is_named && motion.values.iter().all_equal())
     };
     let mut found = named.into_iter().chain(packed).filter(|parts| parts.len() < numbers.len());
     found.find(spell_dates).unwrap_or_default()

@@ -9,7 +9,6 @@ use crate::formats::table::cell::unit::is_unit;
 use crate::formats::table::cell::{quantity, words};
 use crate::formats::table::syntax::Syntax;
 use crate::formats::table::syntax::prefix::Prefixed;
-use crate::formats::table::syntax::split::{Buffer, Splitter};
 use crate::formats::table::{Kind, Problem, Separator};
 
 /// The top of a table. Lines are counted as in its head.
@@ -270,25 +269,6 @@ impl<'h> Finder<'h> {
             Some(index) => self.top(index, index..index + 1),
             None => Top { start, ..Top::default() },
         }
-    }
-
-    /// Names in a comment above the first row, as NumPy and gnuplot write them. Units may follow.
-    fn in_comments(&self, first: usize, syntax: &Syntax) -> Option<Vec<String>> {
-        let lines = self.lines[first].comments.map(|it| self.in_comment(it?, syntax));
-        let units = |names: &Vec<String>| names.iter().filter(|name| is_unit(name)).count();
-        lines.into_iter().while_some().min_by_key(units)
-    }
-
-    fn in_comment(&self, comment: &str, syntax: &Syntax) -> Option<Vec<String>> {
-        let mut cells = Buffer::default();
-        match syntax {
-            // A space takes the place of the `#`.
-            Syntax::Aligned(grid) => grid.cut_header(&format!(" {comment}"), &mut cells),
-            _ => _ = Splitter::new(syntax.separator()?).split(comment, &mut cells),
-        }
-        let names = Cut::new(cells.cells());
-        let is_header = names.width() == self.width && names.count(Kind::Text) == self.width;
-        (is_header && (self.width > 1 || !names.cells[0].contains(' '))).then(|| names.texts())
     }
 }
 

@@ -1,10 +1,12 @@
-//! A header of several lines: names, with groups above them and units below.
+//! A header of several lines: names, with groups above them and units below. It may be in comments.
 
 use super::head::Cut;
 use super::header::{Finder, Top, filled};
 use crate::formats::table::Kind;
 use crate::formats::table::cell::unit::is_unit;
 use crate::formats::table::cell::words;
+use crate::formats::table::syntax::Syntax;
+use crate::formats::table::syntax::split::{Buffer, Splitter};
 use itertools::Itertools;
 use std::ops::Range;
 
@@ -32,7 +34,7 @@ impl Finder<'_> {
             // `about 2.5` is a spoilt reading.
             let is_reading = |word: &str| word.contains('.') && Kind::of(word) == Kind::Number;
             let is_spoilt = cut.cells.iter().any(|cell| cell.split(' ').any(is_reading));
-            let is_row = self.recurring(index) > 0
+            let is_row = 3 * self.recurring(index) >= filled(cut)
                 && cuts[index + 1..].iter().all(|below| below.cells != cut.cells)
                 || cuts.get(index + 1).is_some_and(|below| below.cells == cut.cells);
             let place = if prefers_first { last - index } else { index };
@@ -104,6 +106,25 @@ impl Finder<'_> {
             .flat_map(|cut| &cut.cells)
             .map(|unit| unit.trim_matches(['[', ']', '(', ')']).into());
         Top { header: Some(header), names, units: units.collect(), start: lines.end, lines }
+    }
+
+    /// Names in a comment above the first row, as NumPy and gnuplot write them. Units may follow.
+    pub(super) fn in_comments(&self, first: usize, syntax: &Syntax) -> Option<Vec<String>> {
+        let lines = self.lines[first].comments.map(|it| self.in_comment(it?, syntax));
+        let units = |names: &Vec<String>| names.iter().filter(|name| is_unit(name)).count();
+        lines.into_iter().while_some().min_by_key(units)
+    }
+
+    fn in_comment(&self, comment: &str, syntax: &Syntax) -> Option<Vec<String>> {
+        let mut cells = Buffer::default();
+        match syntax {
+            // A space takes the place of the `#`.
+            Syntax::Aligned(grid) => grid.cut_header(&format!(" {comment}"), &mut cells),
+            _ => _ = Splitter::new(syntax.separator()?).split(comment, &mut cells),
+        }
+        let names = Cut::new(cells.cells());
+        let is_header = names.width() == self.width && names.count(Kind::Text) == self.width;
+        (is_header && (self.width > 1 || !names.cells[0].contains(' '))).then(|| names.texts())
     }
 }
 

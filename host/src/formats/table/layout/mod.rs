@@ -10,6 +10,7 @@ mod form;
 pub(super) mod head;
 mod header;
 mod labels;
+pub(super) mod motion;
 mod named;
 pub(super) mod search;
 pub(super) mod sensors;

@@ -1,6 +1,7 @@
 //! Checking that a column which began as a clock or a counter goes on as one.
 
-use crate::formats::table::layout::clocks::{Motion, Proof};
+use crate::formats::table::layout::clocks::Proof;
+use crate::formats::table::layout::motion::Motion;
 
 /// The values that are judged at a time.
 const BLOCK: usize = 64;

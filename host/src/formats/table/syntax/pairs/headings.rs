@@ -17,6 +17,15 @@ use crate::formats::table::syntax::prefix::{Prefixed, is_count};
 /// A line's words if it is a [`message`], and its values.
 type Line<'l> = (Option<&'l str>, &'l Pairs);
 
+/// One time that a name has come.
+struct Use<'l> {
+    name: &'l str,
+    heading: &'l str,
+    title: &'l str,
+    /// Whether the heading is just its line's source.
+    is_source: bool,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Headings {
     /// The names that are read with their heading before them.
@@ -27,35 +36,28 @@ pub(crate) struct Headings {
 }
 
 impl Headings {
-    /// Finds the names that have several headings. If each is just its line's source, they are told
-    /// apart as sensors, which takes more proof: `OK` and `FAIL` may stand there too.
     pub(crate) fn find(lines: &[&str], scanned: &[Pairs]) -> Self {
         let lines = lines.iter().zip(scanned).filter(|(_, pairs)| !pairs.is_object);
         let lines = lines.map(|(line, pairs)| (message(line, pairs), pairs)).collect_vec();
         let titles = titles(&lines);
-        let (mut named, mut title) = (Vec::new(), "");
+        let (mut uses, mut title) = (Vec::new(), "");
         for &(message, pairs) in &lines {
-            match message.filter(|&it| titles.contains(it)) {
-                Some(next) => title = next,
-                None => named.extend(pairs.headed(title).map(|it| (title, &pairs.source, it))),
+            if let Some(next) = message.filter(|&it| titles.contains(it)) {
+                title = next;
+                continue;
             }
+            let source = as_heading(&pairs.source);
+            uses.extend(pairs.headed(title).map(|(heading, name)| Use {
+                name,
+                heading,
+                title,
+                is_source: source == Some(heading),
+            }));
         }
-        let headed = named.iter().filter(|(.., (heading, _))| !heading.is_empty());
-        let counts = headed.counts_by(|&(_, source, (heading, name))| {
-            (name, (heading, as_heading(source) == Some(heading)))
-        });
-        let least = (lines.len() / 8).clamp(2, RECURRENCES as usize);
-        let recurring = counts.into_iter().filter(|&(_, count)| count >= least).map(|(it, _)| it);
-        let is_shared = |(name, headings): &(&str, Vec<(&str, bool)>)| {
-            !headings.iter().map(|(heading, _)| heading).all_equal()
-                && !headings.iter().all(|&(_, is_source)| is_source)
-                && !words::names_time(name)
-        };
-        let shared = recurring.into_group_map().into_iter().filter(is_shared);
-        let shared: FxHashSet<_> = shared.map(|(name, _)| name.to_owned()).collect();
+        let shared = shared(&uses, (lines.len() / 8).clamp(2, RECURRENCES as usize));
         // Reading starts at the first row, which is below its title.
-        let first = named.iter().find(|(.., (_, name))| shared.contains(*name));
-        let title = first.map_or("", |&(title, ..)| title).into();
+        let title =
+            uses.iter().find(|it| shared.contains(it.name)).map_or("", |it| it.title).into();
         Self { shared, titles, title }
     }
 
@@ -82,6 +84,22 @@ impl Headings {
     }
 }
 
+/// The names that have several headings, each at `least` so often. Mere sources are told apart as
+/// sensors, which takes more proof. A clock is the same under any heading.
+fn shared(uses: &[Use], least: usize) -> FxHashSet<String> {
+    let headed = uses.iter().filter(|it| !it.heading.is_empty());
+    let counts = headed.counts_by(|it| (it.name, (it.heading, it.is_source)));
+    let recurring = counts.into_iter().filter(|&(_, count)| count >= least).map(|(it, _)| it);
+    let is_clock =
+        |name: &str| words::names_time(name) || name.len() > 1 && words::may_name_counter(name);
+    let is_shared = |(name, headings): &(&str, Vec<(&str, bool)>)| {
+        !headings.iter().map(|(heading, _)| heading).all_equal()
+            && !headings.iter().all(|&(_, is_source)| is_source)
+            && !is_clock(name)
+    };
+    recurring.into_group_map().into_iter().filter(is_shared).map(|(name, _)| name.into()).collect()
+}
+
 /// The messages that take turns above some name.
 fn titles(lines: &[Line]) -> FxHashSet<String> {
     let (mut above, mut latest) = (FxHashMap::<_, Vec<_>>::default(), "");
@@ -95,8 +113,7 @@ fn titles(lines: &[Line]) -> FxHashSet<String> {
     above.into_values().filter(come_round).flatten().unique().map(String::from).collect()
 }
 
-/// The words of a line that has no reading, or only a sensor's number. Those that tell a state are left
-/// out: under such a title, the readings of a fault would go to a signal that has learned nothing.
+/// The words of a line that has no reading, or only a sensor's number. None of them may tell a state.
 fn message<'l>(line: &'l str, pairs: &Pairs) -> Option<&'l str> {
     let is_id = |name| pairs.items.len() == 1 && words::names_sensor(name);
     if pairs.iter().any(|(name, value)| Kind::of(value) == Kind::Number && !is_id(name)) {
@@ -127,8 +144,9 @@ impl Pairs {
     }
 }
 
-/// Some words without the marks around them, if they can be part of a name.
-fn as_heading(words: &str) -> Option<&str> {
-    let words = words.trim_matches(|c: char| !c.is_alphanumeric());
-    (1..=MAX_NAME_BYTES).contains(&words.len()).then_some(words)
+/// Some words without the marks around them, if they can be part of a name. Under a state such as
+/// `FAIL`, the readings of a fault would go to a signal that has learned nothing.
+fn as_heading(text: &str) -> Option<&str> {
+    let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
+    ((1..=MAX_NAME_BYTES).contains(&bare.len()) && !words::is_state(bare)).then_some(bare)
 }

@@ -6,6 +6,7 @@
 //! even where it stands within quotes, or in a table's cell, as the payload of a message does.
 
 mod headings;
+mod loose;
 mod scanner;
 
 use std::ops::Range;
@@ -125,20 +126,9 @@ impl Pairs {
         &self.text[self.items[place].value.clone()]
     }
 
-    /// The words before the first name.
-    fn first_heading(&self) -> &str {
-        self.items.first().map_or("", |item| &self.text[item.before.clone()])
-    }
-
     fn rename(&mut self, place: usize, name: &str) {
         self.items[place].name = self.text.len()..self.text.len() + name.len();
         self.text.push_str(name);
-    }
-
-    /// Notes the words that stand before the next name.
-    fn precede(&mut self, words: &str) {
-        self.text.truncate(self.end());
-        self.text.push_str(words);
     }
 
     /// Where the latest value ends in the text.
@@ -153,12 +143,6 @@ impl Pairs {
         } else {
             self.push(text);
         }
-    }
-
-    fn push_as(&mut self, name: String, value: &str) {
-        let path = std::mem::replace(&mut self.path, name);
-        self.push(value);
-        self.path = path;
     }
 
     fn push(&mut self, value: &str) {

@@ -53,10 +53,10 @@ impl<'a> Scanner<'a, '_> {
             let Some(label) = quoted.or_else(|| self.label_unless_time()) else { continue };
             self.rest = self.rest.trim_start_matches(' ');
             if self.rest.starts_with('{') {
-                self.note_source(label);
+                self.pairs.note_source(label);
                 self.value(depth);
             } else if !self.rest.starts_with(BINDERS) {
-                self.note_unbound(label);
+                self.pairs.note_unbound(label);
             } else if quoted.is_some() {
                 self.pairs.is_object |= depth > 0;
                 self.take(1);
@@ -77,8 +77,8 @@ impl<'a> Scanner<'a, '_> {
         else {
             return Some(self.take(length));
         };
-        self.note_source(words);
-        self.note_source(source);
+        self.pairs.note_source(words);
+        self.pairs.note_source(source);
         if is_better_time(time, &self.pairs.time) {
             time.clone_into(&mut self.pairs.time);
         }
@@ -102,7 +102,7 @@ impl<'a> Scanner<'a, '_> {
             label.split_at(gap.max(remark.flatten().map(|at| at + 1)).unwrap_or(0));
         let name =
             name.trim_start_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '@'));
-        self.note_source(before);
+        self.pairs.note_source(before);
         let next = ahead(self.rest.trim_start());
         let (word, after) = next.split_at(word_length(next));
         let leads_on = word.contains(BINDERS) && !words::is_address(word)
@@ -111,7 +111,7 @@ impl<'a> Scanner<'a, '_> {
         let is_source = !is_tight && leads_on && word.starts_with(char::is_alphabetic)
             || depth == 0 && self.pairs.items.is_empty() && next.starts_with('{');
         if is_source || !name.contains(char::is_alphabetic) && name != "@" {
-            self.note_source(name);
+            self.pairs.note_source(name);
         } else if name.contains('/') && words::is_source_file(name) {
             // The number of a line, as in `src/main.rs:42`, is no reading.
             self.rest = self.rest[word_length(self.rest)..].trim_start_matches(')');
@@ -221,57 +221,6 @@ impl<'a> Scanner<'a, '_> {
         Some(&self.take(length)[1..length - 1])
     }
 
-    /// Notes words that name no value. Before the first value, they say where it comes from.
-    fn note_source(&mut self, words: &str) {
-        let words = words.trim();
-        let has_letters = words.contains(char::is_alphabetic);
-        if !self.pairs.items.is_empty() {
-            self.note_loose(words);
-        } else if has_letters {
-            words.clone_into(&mut self.pairs.source);
-        }
-        if has_letters {
-            self.pairs.precede(words);
-        }
-    }
-
-    /// Notes a cell without a name. A single word may be a source, as in `hall | temp=21`.
-    fn note_unbound(&mut self, cell: &str) {
-        let cell = cell.trim_end();
-        if cell.starts_with(char::is_alphabetic) && !cell.contains(' ') {
-            self.note_source(cell);
-        } else {
-            self.note_loose(cell);
-            self.pairs.precede(cell);
-        }
-    }
-
-    /// Notes the numbers that no mark binds to a name. The word before one names it if a reading has
-    /// come just before, or if it is such as `RSSI`. Any other is part of a message.
-    fn note_loose(&mut self, words: &str) {
-        let last = self.pairs.items.len().checked_sub(1);
-        let mut previous = "";
-        for word in words.split(' ').map(|word| word.trim_matches(['(', ')'])) {
-            let name = std::mem::replace(&mut previous, word);
-            if !starts_number(word) {
-                continue;
-            }
-            // In `Fan 1 rpm=900 Fan 2 rpm=950`, the word starts a heading.
-            let is_name = name.chars().all(char::is_alphabetic)
-                && !self.pairs.first_heading().starts_with(name);
-            match last.filter(|_| is_name) {
-                Some(_) if !name.contains(char::is_lowercase) => {
-                    self.pairs.push_as(name.into(), word)
-                }
-                // A word such as `of` may come several times in a line.
-                Some(last) if starts_number(self.pairs.value(last)) => {
-                    self.pairs.push_as([self.pairs.name(last), name].join(" "), word);
-                }
-                _ => self.pairs.loose_numbers += 1,
-            }
-        }
-    }
-
     /// Reads a line that has each value in brackets behind its name: `R[512] IR[608]`.
     pub(super) fn bracketed_members(&mut self, open: char) {
         while let Some(length) = self.rest.find(open) {
@@ -315,7 +264,7 @@ fn word_length(text: &str) -> usize {
     text.find(ends).unwrap_or(text.len())
 }
 
-fn starts_number(text: &str) -> bool {
+pub(super) fn starts_number(text: &str) -> bool {
     text.trim_start_matches(['-', '+', '.', '−']).starts_with(|c: char| c.is_ascii_digit())
 }
 
