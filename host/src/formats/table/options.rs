@@ -96,6 +96,11 @@ pub enum Separator {
 }
 
 impl Separator {
+    /// Whether it is one that prose does not have between all its words.
+    pub(super) fn is_strict(self) -> bool {
+        !matches!(self, Self::Space | Self::None)
+    }
+
     /// Those that are rarer inside a cell come first, and win ties.
     pub(super) const ALL: [Self; 6] =
         [Self::Tab, Self::Semicolon, Self::Bar, Self::Comma, Self::Space, Self::None];

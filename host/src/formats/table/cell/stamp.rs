@@ -28,6 +28,8 @@ const WEEKDAYS: [&str; 7] =
 /// Zones by name are passed over: only differences between stamps matter.
 const ZONES: &str = "z utc gmt wet bst cet cest eet eest msk ist jst kst aest aedt est edt cst cdt mst \
                      mdt pst pdt";
+/// What may stand between the names and the numbers of a date.
+const GAPS: &[char] = &[' ', '-', '/', '.', ','];
 /// Stands in for a year that is not written. It has a 29 February.
 const SOME_YEAR: i32 = 2000;
 pub(crate) const DAY: f64 = 86_400.0;
@@ -73,7 +75,8 @@ impl Stamp {
     /// The stamp at the start of a text, and what follows it.
     pub(crate) fn leading(text: &str) -> Option<(Self, &str)> {
         // A digit comes within a weekday and a month, and only gaps stand between those.
-        let is_before_digits = |byte: &u8| byte.is_ascii_alphabetic() || b" -/.,".contains(byte);
+        let is_before_digits =
+            |&byte: &u8| byte.is_ascii_alphabetic() || GAPS.contains(&byte.into());
         text.bytes().take(24).find(|byte| !is_before_digits(byte)).filter(u8::is_ascii_digit)?;
         let mut text = Text(text);
         let mut date = text.attempt(Text::date);
@@ -175,7 +178,6 @@ impl<'a> Text<'a> {
 
     /// A date. Its year is 0 if none is written.
     fn date(&mut self) -> Option<Date> {
-        const GAPS: &[char] = &[' ', '-', '/', '.', ','];
         let plain = |year, month, day| Some(Date { year, month, day, may_swap: false });
         if self.name(&WEEKDAYS).is_some() {
             self.skip(GAPS);

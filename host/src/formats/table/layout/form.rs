@@ -37,7 +37,7 @@ pub(crate) fn choose(head: &Head, options: &Options) -> Result<Chosen, (usize, P
         _ => Trial::best(&lines, separator, options.decimal),
     };
     let mut syntax = Syntax::Separated(trial.separator);
-    let is_strict = trial.is_strict();
+    let is_strict = trial.separator.is_strict();
     let is_plain = trial.is_plain();
 
     let is_forced = options.form == Some(Form::Prefixed);
@@ -118,7 +118,7 @@ fn prefixed(
     let is_fragile =
         |line: &&Prefixed| line.time.split_whitespace().any(|word| Stamp::of(word).is_none());
     let is_fragile = 2 * split.iter().filter(is_fragile).count() > split.len();
-    if !trial.is_strict() && trial.is_headed && parts.source {
+    if !trial.separator.is_strict() && trial.is_headed && parts.source {
         // Any short message would pass for a header.
         trial.score /= 2.0;
     }
@@ -142,7 +142,9 @@ fn lead(lines: &[&str], trial: &Trial) -> Option<Lead> {
     // Under a header, a column is what its name says. A boot banner has colons.
     let is_header =
         |cut: &Cut| cut.fits(trial.width) && !cut.cells.iter().any(|it| it.contains(':'));
-    if !trial.is_strict() || trial.cuts.iter().take_while(|cut| !is_row(cut)).any(is_header) {
+    if !trial.separator.is_strict()
+        || trial.cuts.iter().take_while(|cut| !is_row(cut)).any(is_header)
+    {
         return None;
     }
     let rows = lines.iter().zip(&trial.cuts).filter(|(_, cut)| is_row(cut));

@@ -72,13 +72,14 @@ impl Finder<'_> {
         let (mut names, mut lines) = (header.clone(), index..index + 1);
         let is_clear = |names: &[String]| names.iter().filter(|name| !name.is_empty()).all_unique();
         // A line of groups completes names that repeat, as in `Motor temp` and `Pump temp`.
+        let counts = header.iter().counts();
         // Only names that repeat are worth looking further than the next line for.
         let reach = if is_clear(&names) { 1 } else { block.len() };
         let others = block.filter(|&other| (1..=reach).contains(&other.abs_diff(index)));
         for other in
             others.filter(|&it| !is_units(&cuts[it])).sorted_by_key(|it| it.abs_diff(index))
         {
-            let (mut group, counts) = ("", header.iter().counts());
+            let mut group = "";
             let joined = header.iter().enumerate().map(|(column, name)| {
                 let own = cuts[other].get(column).0;
                 group = if own.is_empty() { group } else { own };

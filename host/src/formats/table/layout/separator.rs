@@ -112,14 +112,9 @@ impl Trial {
         self.cuts.iter().filter(|cut| cut.fits(self.width)).map(|cut| cut.count(Kind::Number)).sum()
     }
 
-    /// Whether the separator is one that prose does not have between all its words.
-    pub(crate) fn is_strict(&self) -> bool {
-        !matches!(self.separator, Separator::Space | Separator::None)
-    }
-
     /// Whether nearly every line is explained.
     pub(crate) fn is_plain(&self) -> bool {
-        self.is_strict()
+        self.separator.is_strict()
             && self.score >= 0.98 * (self.cuts.len() << usize::from(self.is_headed)) as f64
     }
 
@@ -175,7 +170,7 @@ impl Trial {
 /// How well a cut explains its line, from 0 to 1. A cell that still has numbers or separators in it
 /// counts against it.
 fn quality(cut: &Cut, separator: Separator) -> f64 {
-    let is_loose = matches!(separator, Separator::Space | Separator::None);
+    let is_loose = !separator.is_strict();
     let has_numbers = cut.count(Kind::Number) > 0;
     let (mut good, mut judged) = (0.0, 0.0);
     for (cell, kind) in cut.iter() {

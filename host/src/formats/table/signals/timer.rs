@@ -78,21 +78,24 @@ impl Stamps {
         if parts.len() == 1 && !is_packed(first) {
             return self.push_whole(first);
         }
-        self.push_joined(parts, cell)
+        self.push_joined(first, parts[1..].iter().map(|&part| cell(part)))
     }
 
     #[inline(never)]
-    fn push_joined<'c>(&mut self, parts: &[usize], cell: impl Fn(usize) -> &'c str) -> bool {
-        let first = cell(parts[0]);
+    fn push_joined<'c>(
+        &mut self,
+        first: &'c str,
+        later: impl ExactSizeIterator<Item = &'c str>,
+    ) -> bool {
         let mut joined = std::mem::take(&mut self.joined);
         joined.clear();
-        match *parts {
-            [_] => {
-                let later = (4..first.len()).step_by(2).map(|at| &first[at..at + 2]);
-                join_calendar([&first[..4]].into_iter().chain(later), &mut joined);
+        match later.len() {
+            0 => {
+                let pairs = (4..first.len()).step_by(2).map(|at| &first[at..at + 2]);
+                join_calendar([&first[..4]].into_iter().chain(pairs), &mut joined);
             }
-            [_, time] => joined.extend([first, " ", cell(time)]),
-            _ => join_calendar(parts.iter().map(|&part| cell(part)), &mut joined),
+            1 => joined.extend([first, " "].into_iter().chain(later)),
+            _ => join_calendar([first].into_iter().chain(later), &mut joined),
         }
         let runs_backwards = self.push_whole(&joined);
         self.joined = joined;

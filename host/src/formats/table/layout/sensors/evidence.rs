@@ -210,15 +210,19 @@ impl<'e> Evidence<'e> {
 
     /// Whether a column says something of a reading, but not whose it is.
     pub(super) fn is_remark(&self, column: usize) -> bool {
-        let tells_state = |cell: &&str| words::is_state(cell) || words::is_version(cell);
-        let states = self.cells(column).filter(tells_state).count();
+        !self.is_named(column)
+            && (self.is_called(column, words::names_remark)
+                || self.tells_states(column)
+                || self.tells_calendar(column))
+    }
+
+    fn tells_states(&self, column: usize) -> bool {
+        let states =
+            self.cells(column).filter(|it| words::is_state(it) || words::is_version(it)).count();
         // `ERR` may be one of many names that a device goes through, each with its value.
         let is_list =
             || self.value.is_some() && 2 * states < self.rows.len() && self.takes_turns(column);
-        !self.is_named(column)
-            && (self.is_called(column, words::names_remark)
-                || states > 0 && !is_list()
-                || self.tells_calendar(column))
+        states > 0 && !is_list()
     }
 
     fn is_called(&self, column: usize, so: fn(&str) -> bool) -> bool {
